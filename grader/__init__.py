@@ -1,0 +1,1 @@
+"""Auto-graded linear regression exercises, with an answer key that SymPy derives."""

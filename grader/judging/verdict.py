@@ -1,0 +1,55 @@
+"""What the judge says. These are also the stored form, in `results.json`."""
+
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+
+from grader.program import Place
+
+Status = Literal["passed", "failed", "error", "timeout", "not_attempted", "ungraded"]
+
+
+class Evidence(msgspec.Struct, frozen=True):
+    """One visible call that went wrong, as text that is safe to hand back."""
+
+    case: str
+    call: str  # can be pasted into Python
+    got: str
+    expected: str
+
+
+class Verdict(msgspec.Struct, omit_defaults=True):
+    status: Status
+    score: float | None  # None while ungraded
+    max_score: float
+    mistake: str | None
+    message: str
+    evidence: Evidence | None = None
+    place: Place | None = None
+    cause: str | None = None  # the student's other answer that this one calls, and fails with
+    auto_score: float | None = None  # the judge's score, where a manual one replaced it
+    comment: str = ""  # the instructor's
+
+
+class Record(msgspec.Struct, omit_defaults=True):
+    """One student's result."""
+
+    score: float  # final: after manual scores and any late penalty
+    max_score: float
+    needs_review: bool
+    exercises: dict[str, Verdict]
+    review: list[str] = []  # why a person should look
+    name: str = ""
+    submitted_at: datetime | None = None
+    late_penalty: float = 0.0  # points
+    comment: str = ""  # the instructor's
+
+
+def record_of(verdicts: dict[str, Verdict], review: list[str]) -> Record:
+    score = sum(verdict.score or 0.0 for verdict in verdicts.values())
+    max_score = sum(verdict.max_score for verdict in verdicts.values())
+    # Rounding drops the binary noise of sums such as 0.1 + 0.2.
+    return Record(
+        round(float(score), 9), round(float(max_score), 9), bool(review), verdicts, review
+    )
