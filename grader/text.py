@@ -1,0 +1,21 @@
+"""Showing users' text as text."""
+
+import re
+
+from grader.language import _
+from grader.program import Place
+
+# Control codes, marks that reorder a line, and the surrogates that stand for undecodable bytes.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text with anything that a terminal would act on spelt out."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def where(place: Place) -> str:
+    pattern = (
+        _("{file}, line {line}") if place.cell is None else _("{file}, cell {cell}, line {line}")
+    )
+    return pattern.format(file=place.file, cell=place.cell, line=place.line)
