@@ -6,10 +6,18 @@ from pathlib import Path
 
 def decode(data: bytes) -> str:
     """The text in a file that a person saved, in whichever encoding their editor chose."""
+    return text_and_encoding(data)[0]
+
+
+def text_and_encoding(data: bytes) -> tuple[str, str]:
+    """The text, and the encoding in which to save it again."""
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
-    return str(from_bytes(data, cp_isolation=encodings, threshold=1.0).best() or "")
+    best = from_bytes(data, cp_isolation=encodings, threshold=1.0).best()
+    if best is None:
+        return "", "utf_8"
+    return str(best), "utf_8_sig" if best.bom and best.encoding == "utf_8" else best.encoding
 
 
 def write_whole(path: Path, data: bytes | str, mode: int = 0o666) -> None:
@@ -22,3 +30,18 @@ def write_whole(path: Path, data: bytes | str, mode: int = 0o666) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_new(path: Path, data: bytes | str, mode: int = 0o666) -> bool:
+    """Write a file unless it exists, and say whether it was written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.touch(mode, exist_ok=False)
+    except FileExistsError:
+        return False
+    try:
+        write_whole(path, data, mode)
+    except BaseException:
+        path.unlink()  # an empty file would pass for someone's work next time
+        raise
+    return True
