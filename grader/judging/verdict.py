@@ -43,6 +43,7 @@ class Record(msgspec.Struct, omit_defaults=True):
     name: str = ""
     submitted_at: datetime | None = None
     late_penalty: float = 0.0  # points
+    auto_score: float | None = None  # the exercises' sum, where a manual total replaced it
     comment: str = ""  # the instructor's
 
 
