@@ -1,0 +1,1 @@
+"""Outcomes and the answer key in, verdicts out: compare, diagnose, score."""

@@ -1,0 +1,114 @@
+"""An exercise's cases: the same scenarios give the practice cases and the hidden ones."""
+
+from collections.abc import Collection, Iterator
+from random import Random
+from typing import Any, Literal, NamedTuple
+
+from grader import symbolic
+from grader.curriculum.draw import Draw, Scenario, Unfair
+from grader.curriculum.examples import EXAMPLES, Example
+from grader.curriculum.exercise import Exercise
+
+Kind = Literal["ordinary", "integers", "edge"]
+
+BY_HAND = "by-hand"
+PRACTICE_SEED = "practice"
+MAX_DRAWS = 20_000
+
+USUAL: dict[str, Scenario] = {
+    "few-rows": {"n": 4, "d": 2, "digits": 2},
+    "mixed-signs": {},
+    "one-feature": {"d": 1},
+    "many-rows": {"n": lambda draw: draw.random.randint(17, 23), "d": 5},
+    # Small values with many digits expose rounding, and an epsilon added for safety.
+    "small-values": {"x_scale": 0.1, "y_scale": 0.001, "digits": 9},
+    "large-values": {"x_scale": 20, "y_scale": 1000, "digits": 6},
+}
+
+
+class Inputs(NamedTuple):
+    name: str
+    kind: Kind
+    args: dict[str, Any]
+    digits: int = 8
+
+
+def visible_inputs(exercise: Exercise) -> list[Inputs]:
+    by_hand = {name: exercise.by_hand[name] for name in exercise.arguments}
+    return [
+        Inputs(BY_HAND, "ordinary", by_hand),
+        *_worked_examples(exercise),
+        *_generated(exercise, PRACTICE_SEED),
+    ]
+
+
+def hidden_inputs(exercise: Exercise, secret: str) -> list[Inputs]:
+    inputs = list(_generated(exercise, f"secret {secret}"))
+    Random(secret + exercise.name).shuffle(inputs)  # a case's position must not give away a flag
+    return sorted(inputs, key=lambda each: each.kind != "ordinary")
+
+
+def _generated(exercise: Exercise, seed: str) -> Iterator[Inputs]:
+    arguments = exercise.arguments
+    has_table = any(name.startswith("X") for name in arguments)
+    ordinary = {name: each for name, each in USUAL.items() if has_table or name != "one-feature"}
+    for name in ordinary | dict(exercise.cases):
+        if name not in exercise.skip and name not in EXAMPLES:
+            scenario = {**USUAL.get(name, {}), **exercise.cases.get(name, {})}
+            yield Inputs(name, "ordinary", _draw(exercise, scenario, seed + name))
+
+    measured = [name for name, argument in arguments.items() if argument.measured]
+    arrays = [name for name in measured if arguments[name].is_array]
+    wholes = {f"integer-{name}": [name] for name in arrays if len(measured) > 1}
+    for name, whole in (wholes | ({"integers": measured} if measured else {})).items():
+        yield Inputs(name, "integers", _draw(exercise, exercise.in_integers, seed + name, whole))
+
+    for name, scenario in exercise.edges.items():
+        yield Inputs(name, "edge", _draw(exercise, scenario, seed + name))
+
+
+def _worked_examples(exercise: Exercise) -> Iterator[Inputs]:
+    names = exercise.arguments.keys()
+    for name, example in EXAMPLES.items():
+        has_its_data = names & {"X", "y"} or "x" in names
+        fits = "x" not in names or len(example.columns) == 2
+        if name in exercise.cases or (has_its_data and fits and name not in exercise.skip):
+            scenario = {
+                **_scenario_of(example, one_slope="X" not in names),
+                **exercise.in_examples,
+                **exercise.cases.get(name, {}),
+            }
+            yield Inputs(name, "ordinary", _draw(exercise, scenario, name), example.digits)
+
+
+def _scenario_of(example: Example, one_slope: bool) -> Scenario:
+    theta = symbolic.Regression.of(example.X, example.y).minimisers.shortest
+    X = [[float(value) for value in row] for row in example.X]
+    b, *w = map(float, theta)
+    return {
+        "example": example,
+        "n": len(X),
+        "d": len(w),
+        "X": X,
+        "X_train": X,
+        "x": [row[0] for row in X],
+        "y": [float(value) for value in example.y],
+        "y_pred": [float(value) for value in symbolic.predictions(example.X, theta)],
+        "b": b,
+        "w": w[0] if one_slope else w,
+        "lr": example.lr,
+    }
+
+
+def _draw(
+    exercise: Exercise, scenario: Scenario, seed: str, whole: Collection[str] = ()
+) -> dict[str, Any]:
+    random = Random(f"{exercise.name} {seed}")
+    recipes = {name: argument.draw for name, argument in exercise.arguments.items()}
+    for _attempt in range(MAX_DRAWS):
+        draw = Draw(random, {**recipes, **scenario}, whole)
+        try:
+            return {name: draw[name] for name in exercise.arguments}
+        except Unfair:
+            continue
+    raise RuntimeError(f"a scenario of {exercise.name} allows no fair case")

@@ -1,0 +1,225 @@
+"""Naming the mistake in an answer that is wrong on ordinary cases. No name beats a wrong one."""
+
+import ast
+import math
+from collections.abc import Callable
+from typing import Any
+
+from grader.curriculum.cases import BY_HAND
+from grader.curriculum.examples import EXAMPLES
+from grader.judging import reading, repairs
+from grader.judging.attempt import Attempt, Diagnosis, Finding
+from grader.judging.compare import NUMBERS, close, is_minimiser, leaves, same, shape
+from grader.judging.key import WrongModel
+from grader.language import _
+
+MODEL_TOLERANCE = 1e-7  # looser than marking: a wrong descent may diverge, and lose digits
+
+
+def diagnose(attempt: Attempt, models: list[WrongModel]) -> Diagnosis | None:
+    # Where two would fit, the one that names the cause stands before the one for the symptom.
+    detectors: list[Callable[[Attempt], Diagnosis | None]] = [
+        _parameters_in_another_order,
+        _keeps_state,
+        _ignores_the_data,
+        _returns_nothing,
+        _caret,
+        lambda attempt: _located(attempt, matching_model(attempt, models)),
+        _fails_when_singular,
+        _rounded,
+        _misshapen,
+        repairs.diagnose,
+        _unused_parameter,
+        _suits_one_size,
+    ]
+    return next(filter(None, (detector(attempt) for detector in detectors)), None)
+
+
+def matching_model(attempt: Attempt, models: list[WrongModel]) -> Diagnosis | None:
+    for model in models:
+        told = [pair for pair in zip(attempt.ordinary, model.results) if pair[1] is not None]
+        if all(_agrees(attempt, finding, result) for finding, result in told):
+            explained = sum(not finding.right for finding, _result in told)
+            if explained >= min(2, len(attempt.wrong)):
+                return Diagnosis(model.mistake, _(model.detail) if model.detail else "")
+    return None
+
+
+def _agrees(attempt: Attempt, finding: Finding, result: Any) -> bool:
+    if finding.outcome.failure:
+        return False
+    returns = attempt.exercise.returns
+    parts = result if returns.parts and type(result) is list else [result]
+    floor = min(finding.case.tolerances)
+    tolerances = [floor + MODEL_TOLERANCE * max(map(abs, leaves(p)), default=0) for p in parts]
+    return same(returns, finding.outcome.value, result, tolerances)
+
+
+def _located(attempt: Attempt, diagnosis: Diagnosis | None) -> Diagnosis | None:
+    if diagnosis is None:
+        return None
+    if diagnosis.mistake == "ignored-argument":
+        return _unused_parameter(attempt) or diagnosis
+    return diagnosis._replace(place=repairs.locate(attempt, diagnosis.mistake))
+
+
+def _parameters_in_another_order(attempt: Attempt) -> Diagnosis | None:
+    theirs, ours = reading.parameters(attempt), list(attempt.exercise.arguments)
+    if theirs == ours or sorted(theirs) != sorted(ours):
+        return None
+    detail = _("The parameters must stand in this order: `{signature}`.")
+    detail = detail.format(signature=attempt.exercise.signature)
+    return Diagnosis("swapped-arguments", detail, attempt.answer.statement.place)
+
+
+def _keeps_state(attempt: Attempt) -> Diagnosis | None:
+    first, again = attempt.ordinary[0].outcome, attempt.ordinary[-1].outcome
+    if first.failure or repr(first.value) == repr(again.value) or attempt.mention_of("empty"):
+        return None
+    if again.failure and again.failure.kind != "raised":
+        return None
+    if place := attempt.mention_of("random", "shuffle", "default_rng"):
+        given = "order" in attempt.exercise.arguments or _unused_parameter(attempt)
+        detail = _("Nothing here is random: the same call must give the same result.")
+        return Diagnosis("ignored-argument", detail, place) if given else None
+    if not reading.has_lasting_state(attempt):
+        return None
+    detail = _(
+        "The same call gave another result the second time. A global variable, or a list as a "
+        "default argument, lasts from one call to the next."
+    )
+    return Diagnosis("accumulator-not-reset", detail)
+
+
+def _ignores_the_data(attempt: Attempt) -> Diagnosis | None:
+    """It gives stock replies on new data, although it knows an example or reads no argument."""
+    new = [each for each in attempt.ordinary[1:-1] if each.case.name not in EXAMPLES]
+    replies = {_gist(finding) for finding in new}
+    knows_an_example = any(
+        finding.right and (finding.case.name in EXAMPLES or finding.case.name == BY_HAND)
+        for finding in attempt.ordinary
+    )
+    blind = reading.reads_no_argument(attempt)
+    if blind and reading.reads_global_data(attempt):
+        return _unused_parameter(attempt)
+    if attempt.exercise.returns.form in ("flags", "any-basis"):
+        stock = blind and len(replies) == 1
+    else:
+        few = len(replies) <= (3 if knows_an_example else 1)
+        stock = few and (blind or knows_an_example and sum(each.right for each in new) < 3)
+    if not stock or (not knows_an_example and replies <= {"{None}", "raised"}):
+        return None
+    return Diagnosis("hard-coded") if blind or reading.has_literal_answers(attempt) else None
+
+
+def _gist(finding: Finding) -> str:
+    if finding.outcome.failure:
+        return "raised"
+    return "{" + ",".join(sorted({repr(leaf) for leaf in leaves(finding.outcome.value)})) + "}"
+
+
+def _returns_nothing(attempt: Attempt) -> Diagnosis | None:
+    if all(each.outcome.value is None for each in attempt.wrong) and not attempt.failures:
+        return Diagnosis("no-return", place=attempt.mention_of("print"))
+    return None
+
+
+def _caret(attempt: Attempt) -> Diagnosis | None:
+    texts = [failure.text for failure in attempt.failures if "TypeError" in failure.classes]
+    if any("bitwise_xor" in text or "for ^" in text for text in texts):
+        return Diagnosis("caret-power")
+    return None
+
+
+def _fails_when_singular(attempt: Attempt) -> Diagnosis | None:
+    exercise, wrong = attempt.exercise, attempt.wrong
+    if not any(finding.case.name == "quietly-singular" for finding in attempt.ordinary):
+        inverts = attempt.failures and all("Singular" in each.text for each in attempt.failures)
+        only_then = all(finding.case.singular for finding in wrong)
+        return Diagnosis("inverts-singular") if inverts and only_then else None
+    determinant = attempt.mention_of("det", "slogdet")
+    if not all(each.case.singular or (determinant and not each.outcome.failure) for each in wrong):
+        return None
+    inverse = determinant or attempt.mention_of("inv", "solve", "cholesky")
+    counts_on_raising = inverse and any(isinstance(node, ast.Try) for _in, node in attempt.nodes)
+    is_theta = exercise.returns.form == "values" and not exercise.returns.parts
+    minimises = is_theta and all(is_minimiser(each.case, each.outcome.value) for each in wrong)
+    if minimises and not counts_on_raising and not determinant:
+        return Diagnosis("not-minimum-norm")
+    return Diagnosis("inverts-singular", place=inverse) if inverse else None
+
+
+def _numbers(finding: Finding) -> list[tuple[float, float]] | None:
+    """The result's numbers beside the expected ones, whatever the shapes."""
+    got, want = list(leaves(finding.outcome.value)), list(leaves(finding.case.expected))
+    if len(got) != len(want) or not all(type(x) in NUMBERS and math.isfinite(x) for x in got):
+        return None
+    return list(zip(got, want))
+
+
+def _rounded(attempt: Attempt) -> Diagnosis | None:
+    if attempt.exercise.returns.form not in ("values", "mapping", "any-minimiser"):
+        return None
+    missed = []
+    for finding in attempt.wrong:
+        if (pairs := _numbers(finding)) is None:
+            return None
+        missed += [pair for pair in pairs if not close(*pair, min(finding.case.tolerances))]
+    for digits in range(14 if len(missed) > 1 else 0):
+        if all(round(got, digits) == got and abs(got - want) < 10**-digits for got, want in missed):
+            return Diagnosis("rounded", place=attempt.mention_of("round", "around", "int"))
+    return None
+
+
+def _misshapen(attempt: Attempt) -> Diagnosis | None:
+    returns = attempt.exercise.returns
+
+    def rearranged(finding: Finding) -> bool:
+        got, case = finding.outcome.value, finding.case
+        if finding.outcome.failure or returns.form == "mapping" and type(got) is dict:
+            return False
+        flat = list(leaves(got))
+        layouts = [_like(case.expected, flat)]
+        if len(shape(got) or ()) == 2:
+            layouts.append([list(column) for column in zip(*got)])
+        if returns.form == "mapping" and type(got) is list:
+            layouts = [dict(zip(flat[::2], flat[1::2]))] if shape(flat[1::2]) else []
+            layouts.append(_like(dict(sorted(case.expected.items())), flat))
+        return any(attempt.accepts(case, layout) for layout in layouts)
+
+    return Diagnosis("wrong-shape") if all(map(rearranged, attempt.wrong)) else None
+
+
+def _like(model: Any, values: list[Any]) -> Any:
+    """The values, poured into the model's shape."""
+    if len(values) != len(list(leaves(model))):
+        return None
+    source = iter(values)
+
+    def fill(part: Any) -> Any:
+        if type(part) is dict:
+            return {key: next(source) for key in part}
+        return [fill(item) for item in part] if type(part) is list else next(source)
+
+    return fill(model)
+
+
+def _unused_parameter(attempt: Attempt) -> Diagnosis | None:
+    unused = reading.unused_parameters(attempt)
+    if not unused or len(attempt.failures) == len(attempt.wrong) and not attempt.lacks_a_name:
+        return None
+    detail = _("The value of `{name}` is never used.").format(name=unused[0])
+    return Diagnosis("ignored-argument", detail)
+
+
+def _suits_one_size(attempt: Attempt) -> Diagnosis | None:
+    """It is right for just one number of rows or of features, which stands in its code."""
+    literals = reading.size_literals(attempt)
+    for axis in (0, 1):
+        right, wrong = (
+            {(shape(each.case.args[0]) or ())[axis : axis + 1] for each in group}
+            for group in ([each for each in attempt.ordinary if each.right], attempt.wrong)
+        )
+        if len(right) == 1 and not right & wrong and set(*right) & literals[axis]:
+            return Diagnosis("hard-coded")
+    return None

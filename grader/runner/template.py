@@ -1,0 +1,69 @@
+"""A process that imports NumPy once, then forks a child whenever it is sent a socket."""
+
+import gc
+import os
+import shutil
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from grader.runner import child
+
+
+def main(control_descriptor: str, scratch: str, confine: str, *private: str) -> NoReturn:
+    control = socket.socket(fileno=int(control_descriptor))
+    enter, unconfined_because = _prepare(scratch, private) if confine else (None, "turned off")
+    gc.freeze()  # a collection in the child would otherwise copy every page
+    try:
+        while descriptors := socket.recv_fds(control, 1, 1)[1]:
+            (channel,) = descriptors
+            home = Path(scratch, "home")
+            home.mkdir()
+            pid = os.fork()
+            if pid == 0:
+                control.close()
+                _become_child(channel, str(home), enter, unconfined_because)
+            os.close(channel)
+            try:
+                control.recv(1)  # the word to stop, or the parent's end
+            finally:
+                os.kill(pid, signal.SIGKILL)
+                os.waitpid(pid, 0)
+            # If this fails we end, and the next student gets a new template and a new folder.
+            for leftover in Path(scratch).iterdir():
+                shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
+    finally:
+        try:
+            shutil.rmtree(scratch, ignore_errors=True)
+        finally:
+            os._exit(0)
+
+
+def _prepare(scratch: str, private: tuple[str, ...]) -> tuple[Callable[[], None] | None, str]:
+    if sys.platform != "linux":
+        return None, "only Linux is supported"
+    try:
+        from grader.runner.confinement import Confinement
+
+        return Confinement(scratch, private).enter, ""
+    except Exception as error:  # each library has its own errors for "not on this system"
+        return None, str(error) or type(error).__name__
+
+
+def _become_child(
+    channel: int, home: str, enter: Callable[[], None] | None, unconfined_because: str
+) -> NoReturn:
+    try:
+        reader, writer = os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb")
+        child.settle_in(home)
+        try:
+            if enter:
+                enter()
+        except Exception as error:
+            unconfined_because = str(error) or type(error).__name__
+        child.serve(reader, writer, unconfined_because)
+    finally:
+        os._exit(1)
