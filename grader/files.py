@@ -14,7 +14,9 @@ def text_and_encoding(data: bytes) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
-    best = from_bytes(data, cp_isolation=encodings, threshold=1.0).best()
+    matches = from_bytes(data, cp_isolation=encodings, threshold=1.0)
+    # Valid UTF-8 is no accident, though the detector may rank it below a legacy encoding.
+    best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if best is None:
         return "", "utf_8"
     return str(best), "utf_8_sig" if best.bom and best.encoding == "utf_8" else best.encoding
