@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -24,7 +24,8 @@ _SAMPLE_ROWS = 100
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
-_PLAIN_NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
+_PLAIN_NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
+_LONG_EXPONENT = re.compile(r"e[+-]?\d{4}")
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")  # 1,234: a thousand, or about one?
 _NUMBER_BY_MARK = {
     mark: re.compile(
@@ -60,6 +61,16 @@ class Table:
         """The finite number in a cell, exactly. Anything else is refused, naming the line."""
         return self.number_in(row.cells[column], row.line, column)
 
+    def numbers(self, column: int) -> list[Decimal]:
+        """`number` for every row. A column of plain numbers is read many times as fast."""
+        cells = [row.cells[column] for row in self.rows]
+        text = "\0".join(cells).lower()
+        plain = f"0123456789e+-\0{self._mark}".encode()
+        if not text.encode().translate(None, plain) and not _LONG_EXPONENT.search(text):
+            with suppress(InvalidOperation):
+                return list(map(Decimal, text.replace(",", ".").split("\0")))
+        return [self.number(row, column) for row in self.rows]
+
     def number_in(self, cell: str, line: int, column: int) -> Decimal:
         if _PLAIN_NUMBER.fullmatch(cell) and not _EITHER_WAY.fullmatch(cell):
             return Decimal(cell)
@@ -82,8 +93,7 @@ class Table:
 
     def numeral(self, value: float) -> str:
         """A number as this file writes them."""
-        mark = self._shown_mark or ("," if self.delimiter == ";" else ".")
-        return numeral(value).replace(".", mark)
+        return numeral(value).replace(".", self._mark)
 
     def rewritten(self, column: int, cell_by_line: Mapping[int, str]) -> bytes:
         """The file with new cells in one column, and all else as it was, quotes included."""
@@ -104,6 +114,10 @@ class Table:
         fields[column] = cell
         return self.delimiter.join(fields) + record[len(body) :]
 
+    @property
+    def _mark(self) -> str:
+        return self._shown_mark or ("," if self.delimiter == ";" else ".")
+
     @cached_property
     def _shown_mark(self) -> str | None:
         """The decimal mark, if the cells that can be read in only one way agree on it."""
@@ -118,14 +132,22 @@ class Table:
         return mark if mark in cell else None
 
 
-def read_table(path: Path, is_header: Callable[[list[str]], bool] | None = None) -> Table:
+def read_table(
+    path: Path, is_header: Callable[[list[str]], bool] | None = None, max_lines: int | None = None
+) -> Table:
     """Read a CSV file. A caller who knows the header can tell it from the titles above it."""
     text, encoding = text_and_encoding(_read(path))
     lines = io.StringIO(text, newline="").readlines()
+    if max_lines and len(lines) > max_lines:
+        problem = _("`{file}` is past the limit of {limit:,} lines. Keep only the rows you need.")
+        raise KitError(problem.format(file=path, limit=max_lines))
     declared = re.match(r'"?sep=([,;\t|])', text, re.IGNORECASE)
     delimiter = declared[1] if declared else max("\t;,", key=lambda each: _fit(lines, each))
     rows = list(_rows(path, lines, delimiter, skip=1 if declared else 0))
-    if not rows or "\0" in text:
+    if "\0" in text:
+        problem = _("`{file}` has NUL bytes: it is damaged, or not text. Save it as CSV again.")
+        raise KitError(problem.format(file=path))
+    if not rows:
         problem = _("`{file}` holds no table. Save one as CSV, with a header above its rows.")
         raise KitError(problem.format(file=path))
     sample = rows[:_SAMPLE_ROWS]
@@ -181,7 +203,8 @@ def _fit(lines: list[str], delimiter: str) -> float:
 
 def _header_index(rows: list[Row]) -> int:
     """The header is the first row as wide as most. Titles are narrower, or set apart from it."""
-    width = Counter(_width(row.cells) for row in reversed(rows)).most_common(1)[0][0]
+    widths = Counter(_width(row.cells) for row in rows)
+    width = max(widths, key=lambda each: (widths[each], each))
     for index, (row, below) in enumerate(zip(rows, rows[1:])):
         wide = _width(row.cells) >= width and sum(map(bool, row.cells)) >= min(width, 2)
         set_apart = below.line > row.last_line + 1 and not any(map(_readings, below.cells))
@@ -211,6 +234,10 @@ def _square(table: Table) -> None:
             where = table.where(row.line)
             raise KitError(problem.format(where=where, count=width, delimiter=table.delimiter))
         row.cells[:] = row.cells[:width] + [""] * (width - len(row.cells))
+
+
+def is_number(cell: str) -> bool:
+    return bool(_readings(cell))
 
 
 def _readings(cell: str) -> dict[str, Decimal]:

@@ -44,7 +44,7 @@ def read_manual(folder: Path, points: Mapping[str, float]) -> dict[str, Manual]:
     if not path.exists() or not path.stat().st_size:
         return {}
     table = read_table(path, is_header=lambda cells: "student" in map(_column_name, cells))
-    columns = _columns(table)
+    columns = _columns(table, points)
     entries: defaultdict[str, Manual] = defaultdict(Manual)
     for row in table.rows:
         line = _Line(table, row, columns)
@@ -57,18 +57,23 @@ def _column_name(cell: str) -> str:
     return "_".join(cell.lower().split())
 
 
-def _columns(table: Table) -> dict[str, int]:
-    columns: dict[str, int] = {}
-    for index, name in enumerate(map(_column_name, table.header)):
-        if not name and not any(row.cells[index] for row in table.rows):
-            continue
-        if name in columns:
+def _columns(table: Table, points: Mapping[str, float]) -> dict[str, int]:
+    """Other columns are the instructor's own, unless they look as if they were meant for us."""
+    names = list(map(_column_name, table.header))
+    absent = [name for name in _COLUMNS if name not in names and name != "name"]
+    for name in names:
+        if name in _COLUMNS and names.count(name) > 1:
             raise KitError(f"{table.path} has two columns called `{name}`. Delete one.")
-        if name not in (*_COLUMNS, "notes"):
-            remedy = suggestion(name, _COLUMNS) or f" Its header is {','.join(_COLUMNS)}."
-            raise KitError(f"{table.path} has an unknown column, `{table.header[index]}`.{remedy}")
-        columns[name] = index
-    return columns
+        if name in points:
+            raise KitError(
+                f"{table.path} has a column `{name}`. Give each score a row of its own instead, "
+                f"with `{name}` under `exercise`."
+            )
+        if name not in _COLUMNS and (remedy := suggestion(name, absent)):
+            raise KitError(f"{table.path} has an unknown column, `{name}`.{remedy}")
+    if "student" in absent or ("score" in absent and not set(names) <= set(_COLUMNS)):
+        raise KitError(f"{table.path} lacks a column. Use the header {','.join(_COLUMNS)}.")
+    return {name: names.index(name) for name in _COLUMNS if name in names}
 
 
 @dataclass
