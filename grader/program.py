@@ -1,5 +1,7 @@
 """The part of a submission that is worth running: what `submissions` hands to `runner`."""
 
+import __future__
+
 import ast
 from dataclasses import dataclass, field
 from types import CodeType
@@ -33,6 +35,12 @@ class Source:
         lines = self.text.split("\n")
         text = lines[line - 1].strip() if 0 < line <= len(lines) else ""
         return Place(self.file, line, self.cell, text[:200])
+
+
+def compile_statement(node: ast.stmt, source: Source) -> CodeType:
+    """Annotations are never evaluated, so that one which names something unknown costs nothing."""
+    flags = __future__.annotations.compiler_flag
+    return compile(ast.Module([node], []), source.origin, "exec", flags, True, optimize=0)
 
 
 @dataclass(eq=False)
