@@ -1,0 +1,1 @@
+"""Derivations and verdicts on claims, drawn for the terminal, the browser and the notebook."""
