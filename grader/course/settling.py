@@ -1,6 +1,7 @@
 """From the judge's records to final ones: manual scores, late penalties, and who needs review."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -70,7 +71,7 @@ def settle(
 
 def _with_manual_scores(record: Record, entry: Manual) -> Record:
     verdicts = {name: _marked(name, each, entry) for name, each in record.exercises.items()}
-    review = [reason for reason in record.review if not _answered(reason, record, entry)]
+    review = _unanswered(record.review, entry)
     score = record_of(verdicts, review).score
     comment = entry.comments.get(WHOLE, "")
     return replace(record, score=score, exercises=verdicts, review=review, comment=comment)
@@ -92,10 +93,16 @@ def _marked(name: str, verdict: Verdict, entry: Manual) -> Verdict:
     return replace(verdict, score=score, auto_score=verdict.score)
 
 
-def _answered(reason: str, record: Record, entry: Manual) -> bool:
-    """A reason for review lapses once every exercise that it names has a manual score."""
-    named = record.exercises.keys() & set(re.findall(r"`(\w+)`", reason))
-    return bool(named) and named <= entry.scores.keys()
+def _unanswered(review: list[str], entry: Manual) -> list[str]:
+    """The reasons that no manual score has answered, each once, after all its exercises."""
+    exercises: defaultdict[str, list[str]] = defaultdict(list)
+    for reason in review:
+        about = re.fullmatch(r"`(\w+)`: (.*)", reason, re.DOTALL)
+        if about is None:
+            exercises.setdefault(reason, [])
+        elif about[1] not in entry.scores:
+            exercises[about[2]].append(f"`{about[1]}`")
+    return [f"{some(names)}: {why}" if names else why for why, names in exercises.items()]
 
 
 def _charge_lateness(

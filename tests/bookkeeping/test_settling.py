@@ -99,8 +99,9 @@ def test_the_sheet_is_started_once_and_then_left_alone(settled, tmp_path):
 
 
 def test_a_manual_score_resolves_an_ungraded_exercise(settled, record):
-    graded = record(["`mse` and `mae` need a library."], mse=None, mae=None)
-    assert settled(graded, "007,mse,5\n")[0].needs_review
+    graded = record(["`mse`: No `torch`.", "`mae`: No `torch`."], mse=None, mae=None)
+    assert settled(graded)[0].review == ["`mse`, `mae`: No `torch`."]
+    assert settled(graded, "007,mse,5\n")[0].review == ["`mae`: No `torch`."]
     assert settled(graded, "007,mse,5,,yes\n")[0].review == [
         "There is no score yet for `mae`. Enter one in manual.csv."
     ]
