@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.course.ids import match_ids, some
@@ -53,16 +53,19 @@ def fill_gradebook(
     id_index, matches = _best_match(table, layout, students)
 
     filled = Filled(table.header[grades.index], table.header[id_index])
-    cells = {}
+    cells, found = {}, set()
     for row in table.rows:
         row_id = layout.id_in(row.cells[id_index])
         if row_id not in matches:
             filled.absent += [row_id] if row_id else []
             continue
         student = students[matches[row_id]]
+        record = results.students[student]
+        if matches[row_id] == student and _is_someone_else(row, layout, record.name):
+            continue
+        found.add(student)
         if row_id != matches[row_id]:
             filled.respelt[student] = row_id
-        record = results.students[student]
         if row.cells[grades.index].lower() in _EXCUSED:
             filled.excused.append(student)
             continue
@@ -75,8 +78,7 @@ def fill_gradebook(
             filled.written.append(student)
             if _differs(row, grades, cells[row.line]):
                 filled.replaced[student] = (row.cells[grades.index], cells[row.line])
-    found = set(matches.values())
-    filled.unmatched = [student for key, student in students.items() if key not in found]
+    filled.unmatched = [student for student in results.students if student not in found]
     filled.data = table.rewritten(grades.index, cells)
     return filled
 
@@ -101,7 +103,7 @@ def _layout(table: Table, id_column: str | None) -> Layout:
     if id_column:
         index = _index(table, id_column)
         id_in = layout.id_in if index in layout.id_columns else str
-        layout = Layout(layout.system, [index], layout.grade_columns, id_in)
+        layout = replace(layout, id_columns=[index], id_in=id_in)
     if not layout.id_columns:
         raise KitError(
             f"`{table.path}` is not a gradebook as Canvas, Moodle, Blackboard or D2L write them. "
@@ -179,6 +181,11 @@ def _best_match(
             "--ids a CSV file with the columns `student` and `gradebook_id`."
         )
     return best, by_column[best]
+
+
+def _is_someone_else(row: Row, layout: Layout, name: str) -> bool:
+    listed = [part for index in layout.name_columns if (part := _plain(row.cells[index]))]
+    return bool(name and listed) and not all(part in _plain(name) for part in listed)
 
 
 def _differs(row: Row, grades: GradeColumn, new: str) -> bool:

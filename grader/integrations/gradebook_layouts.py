@@ -39,6 +39,8 @@ class Layout:
     id_columns: list[int]  # the likeliest first
     grade_columns: list[GradeColumn]
     id_in: Callable[[str], str] = str  # the id in a cell
+    # Where the download's ids are of another kind, equal ids may be chance: names then get a veto.
+    name_columns: tuple[int, ...] = ()
 
 
 def is_gradebook_header(cells: list[str]) -> bool:
@@ -72,7 +74,8 @@ def _d2l(table: Table) -> Layout | None:
     ids, grades = _named(table.header, *_D2L_IDS), _described_columns(table, _D2L_GRADE)
     if not ids or not (grades or _named(table.header, "End-of-Line Indicator")):
         return None
-    return Layout("D2L", ids, grades, lambda cell: cell.removeprefix("#"))
+    names = tuple(_named(table.header, "First Name", "Last Name"))
+    return Layout("D2L", ids, grades, lambda cell: cell.removeprefix("#"), names)
 
 
 def _blackboard(table: Table) -> Layout | None:

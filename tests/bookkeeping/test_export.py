@@ -136,3 +136,13 @@ def test_manual_scores_newer_than_the_results_are_pointed_out(export, tmp_path):
     assert "Grade again" not in export(CANVAS)[1]
     os.utime(manual, (0, manual.stat().st_mtime + 3600))
     assert "Grade again" in export(CANVAS)[1]
+
+
+@pytest.mark.parametrize(("name", "cell"), [("Jane Doe", "5"), ("Jane Roe", "")])
+def test_an_id_that_matches_a_d2l_row_by_chance_is_not_trusted(export, record, name, cell):
+    gradebook = "OrgDefinedId,Last Name,First Name,HW1 Points Grade\n#48213,Doe,Jane,{}\n"
+    graded = record(mse=5)
+    graded.name = name
+    filled, output = export(gradebook, students={"48213": graded})
+    assert filled == gradebook.format(cell)
+    assert ("not found" in output) == (not cell)
