@@ -48,7 +48,6 @@ class Bindings:
         best = max(kinds.values())
         is_function = best > Kind.VALUE or self._predefined(module, name)
         if is_function and Kind.VALUE in kinds.values() and self._is_called(module, name):
-            # With nothing better, `abs = make_abs()` may still be what is called.
             units = [unit for unit in units if kinds[unit] > Kind.VALUE]
         if best > Kind.STUB:
             units = [unit for unit in units if kinds[unit] != Kind.STUB]

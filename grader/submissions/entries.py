@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from io import BufferedReader
+from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -21,10 +22,15 @@ MAX_ENTRIES = 100_000
 MAX_ZIP_DIRECTORY_BYTES = 20 << 20
 
 _JUNK = re.compile(
-    r"(?:^|/)(?:\.[^/]+|~\$[^/]*|__MACOSX|__pycache__|site-packages|dist-packages|node_modules"
+    r"(?:^|/)(?:\.(?!\./)[^/]+|~\$[^/]*|__MACOSX|__pycache__|site-packages|dist-packages|node_modules"
     r"|[^/]*\.(?:egg|dist)-info|Thumbs\.db|desktop\.ini|conftest\.py)(?:/|$)"
 )
-_ENVIRONMENT = re.compile(r"(.*?/)(?:pyvenv\.cfg$|conda-meta/)")
+# An environment is known by its marks. Only its parts are skipped: `python -m venv .` happens.
+_ENVIRONMENT = re.compile(r"((?:.*?/)??)(?:pyvenv\.cfg$|conda-meta(?:/|$))")
+_ENVIRONMENT_PARTS = (
+    *("bin", "lib", "lib64", "include", "share", "etc", "man", "ssl", "conda-meta"),
+    *("Scripts", "Lib", "Library", "Include", "DLLs", "Tools", "libs", "tcl"),
+)
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 
 
@@ -72,20 +78,22 @@ def children(folder: Entry, skip: Collection[Path] = ()) -> list[Entry]:
     """What a folder on disk holds, less the junk. Links are listed and never followed."""
     entries = []
     prefix = folder.name.lstrip("/")
-    with _reading(), os.scandir(folder.path) as listing:
+    with _reading(), os.scandir(folder.path) as scan:
+        listing = list(islice(scan, MAX_ENTRIES + 1))
+        if len(listing) > MAX_ENTRIES:
+            raise too_many_entries()
+        parts = _ENVIRONMENT_PARTS if any(_ENVIRONMENT.match(c.name) for c in listing) else ()
         for child in listing:
             path, name = Path(child.path), prefix + _disk_name(child.name)
-            if _JUNK.search(child.name) or path in skip:
+            if _JUNK.search(child.name) or child.name in parts or path in skip:
                 continue
             if child.is_symlink():
                 entries.append(Entry(name, path, refusal=_link()))
-            elif not child.is_dir():
+            elif child.is_dir():
+                entries.append(Entry(name + "/", path))
+            else:
                 refusal = _unless_regular(child.is_file())
                 entries.append(Entry(name, path, child.stat().st_size, refusal=refusal))
-            elif not any(os.path.lexists(path / mark) for mark in ("pyvenv.cfg", "conda-meta")):
-                entries.append(Entry(name + "/", path))
-            if len(entries) > MAX_ENTRIES:
-                raise too_many_entries()
     return sorted(entries, key=lambda entry: entry.name)
 
 
@@ -103,11 +111,13 @@ def members(path: Path, directory_bytes: int = MAX_ZIP_DIRECTORY_BYTES) -> list[
         infos = zipfile.ZipFile(file).infolist()
     names = [re.sub(r"(?<![^/])\.?/", "", name.replace("\\", "/")) for name in _names(infos)]
     environments = {found[1] for name in names if (found := _ENVIRONMENT.match(name))}
+    parts = {f"{folder}{part}/" for folder in environments for part in _ENVIRONMENT_PARTS}
     entries = {}
     for name, info in zip(names, infos):
-        if not name or _JUNK.search(name.replace("../", "")):
-            continue
-        if not (environments and environments.intersection(_folders_of(name))):
+        if junk := _JUNK.search(name):
+            # Its folder stays, so that a student who handed in only junk is still listed.
+            name = name[: junk.start() + 1] if junk.start() else ""
+        if name and not (parts and parts.intersection(_folders_of(name))):
             entries[name] = Entry(name, path, info.file_size, info, _refusal(name, info))
     return [entries[name] for name in sorted(entries)]
 
@@ -194,6 +204,8 @@ def _reading() -> Iterator[None]:
     except Unreadable:
         raise
     except OSError as error:
-        raise Unreadable(_("The system says: {reason}.").format(reason=error.strerror)) from error
+        raise Unreadable(
+            _("The system says: {reason}.").format(reason=error.strerror or error)
+        ) from error
     except Exception as error:  # zipfile, zlib and struct raise many kinds on damaged data
         raise Unreadable(_("The zip is damaged. Make it again.")) from error

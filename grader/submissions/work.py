@@ -77,7 +77,7 @@ class _Reader:
                 self._add_code(entry, kind)
             elif _OTHER_ARCHIVE.search(entry.name):
                 raise Unreadable(_("Only zip archives are opened. Hand in a zip."))
-            elif entry.name.lower().endswith(".txt") or "." not in entry.name:
+            elif re.search(r"(?i)(\.txt|(^|/)[^./]*)$", entry.name):
                 self._add_if_code(entry)
             else:
                 self.others.append(entry)
