@@ -1,0 +1,1 @@
+"""The graders as pytest tests, and the plugin that offers them."""

@@ -33,10 +33,15 @@ class Inputs(NamedTuple):
     digits: int = 8
 
 
+def by_hand_inputs(exercise: Exercise) -> Inputs:
+    return Inputs(
+        BY_HAND, "ordinary", {name: exercise.by_hand[name] for name in exercise.arguments}
+    )
+
+
 def visible_inputs(exercise: Exercise) -> list[Inputs]:
-    by_hand = {name: exercise.by_hand[name] for name in exercise.arguments}
     return [
-        Inputs(BY_HAND, "ordinary", by_hand),
+        by_hand_inputs(exercise),
         *_worked_examples(exercise),
         *_generated(exercise, PRACTICE_SEED),
     ]

@@ -1,7 +1,5 @@
 """Trying small repairs of the student's own code, in the child. One that works names the line."""
 
-import __future__
-
 import ast
 import marshal
 import warnings
@@ -11,14 +9,13 @@ from typing import Any, NamedTuple
 
 from grader.judging.attempt import Attempt, Diagnosis, smallest
 from grader.judging.edits import edits_of
-from grader.program import Place, Statement
+from grader.program import Place, Statement, compile_statement
 from grader.runner.protocol import Run
 
 MAX_REPAIRS = 120
 MAX_LINES = 150  # of one function
 CPU_SECONDS = 0.05  # a repair may turn a loop into an endless one
 MAX_LOST = 2
-_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
 class Repair(NamedTuple):
@@ -104,7 +101,7 @@ def _slots(root: ast.AST) -> list[tuple[Any, Any, ast.AST]]:
 def _compiled(statement: Statement, module: ast.Module) -> Run | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            code = compile(module, statement.source.origin, "exec", _LAZY_ANNOTATIONS, True)
+            code = compile_statement(module.body[0], statement.source)
     except (SyntaxError, ValueError, TypeError):
         return None
     return Run(statement.module, marshal.dumps(code))

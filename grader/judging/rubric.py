@@ -2,9 +2,25 @@
 
 import msgspec
 
+from grader.curriculum import select
+from grader.errors import KitError
+from grader.language import _
+
 
 class Rubric(msgspec.Struct, frozen=True):
     points: dict[str, float]  # by exercise, in the order in which they are reported
     credit: dict[str, float] = {}  # by mistake: the share of the points that it still earns
     banned: dict[str, list[str]] = {}  # by exercise: dotted names, such as "numpy.linalg.lstsq"
     secret: str | None = None  # draws the hidden cases; a self-check has none
+
+    def select(self, names: list[str]) -> list[str]:
+        """Those of its exercises that these exercise or chapter names stand for; all, for none."""
+        if not names:
+            return list(self.points)
+        chosen = {
+            each for name in names for each in ([name] if name in self.points else select([name]))
+        }
+        if not chosen & self.points.keys():
+            message = _("`{name}` is not part of this assignment. It has: {names}.")
+            raise KitError(message.format(name=names[0], names=", ".join(self.points)))
+        return [name for name in self.points if name in chosen]

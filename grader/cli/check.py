@@ -1,0 +1,100 @@
+"""Check your answers: the progress, the first thing to fix, and what to try next."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.errors import KitError
+from grader.language import _
+from grader.runner.sandbox import Sandbox
+
+if TYPE_CHECKING:
+    from grader.course.student import Judged
+
+DEFAULT_FOLDER = Path("practice")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "path",
+        nargs="?",
+        type=Path,
+        metavar="PATH",
+        help="a folder, script, notebook or zip (default: this folder)",
+    )
+    parser.add_argument(
+        "--only", action="append", metavar="NAME", help="an exercise or a chapter; may be repeated"
+    )
+    parser.add_argument("--watch", action="store_true", help="check again on every save")
+    parser.add_argument("--json", action="store_true", help="print the record as JSON")
+
+
+def run(args: Namespace) -> int:
+    # The sandbox comes first, and the other imports later: they overlap with its import of NumPy.
+    with Sandbox() as sandbox:
+        path = args.path or default_path()
+        status = _report(path, args, sandbox)
+        return _watch(path, args, sandbox) if args.watch else status
+
+
+def default_path() -> Path:
+    """This folder, unless `linreg init` has just made a practice folder in it."""
+    from grader.course.assignment import SETTINGS_FILE
+
+    is_beside = not Path(SETTINGS_FILE).exists() and (DEFAULT_FOLDER / SETTINGS_FILE).exists()
+    return DEFAULT_FOLDER if is_beside else Path()
+
+
+def self_check(path: Path, only: list[str] | None, sandbox: Sandbox) -> "Judged":
+    from grader.course.student import find_practice, judge_work
+    from grader.judging.key import AnswerKey
+
+    practice = find_practice(path, only)
+    return judge_work(practice.read(), practice.rubric, AnswerKey(), sandbox, practice.names)
+
+
+def _report(path: Path, args: Namespace, sandbox: Sandbox) -> int:
+    if args.json:
+        import json
+
+        import msgspec
+
+        record = self_check(path, args.only, sandbox).record
+        print(json.dumps(msgspec.to_builtins(record), indent=None if args.watch else 1), flush=True)
+    else:
+        from grader.reports.terminal import Screen, check_report
+
+        screen = Screen()
+        record, _judgements, program = self_check(path, args.only, sandbox)
+        homes = {name: answer.statement.place for name, answer in program.answers.items()}
+        if args.watch:
+            screen.console.clear()
+        screen.show(check_report(screen, record, homes))
+    return int(any(verdict.status != "passed" for verdict in record.exercises.values()))
+
+
+def _watch(path: Path, args: Namespace, sandbox: Sandbox) -> int:
+    import watchfiles
+
+    from grader.text import printable
+
+    # The folder is watched even for one file, since editors save by replacing it.
+    folder = path if path.is_dir() else path.parent
+    saves = watchfiles.PythonFilter(extra_extensions=(".ipynb", ".toml", path.name or ".py"))
+    changes = watchfiles.watch(
+        folder, watch_filter=saves, step=20, rust_timeout=100, yield_on_timeout=True
+    )
+    next(changes)  # starts the watcher, so that no save is missed after the notice below
+    notice = "\n" + _("Watching for saves. Press Ctrl+C to stop.")
+    try:
+        print(notice, file=sys.stderr)
+        for _saved in filter(None, changes):
+            try:
+                _report(path, args, sandbox)
+            except KitError as error:
+                print(printable(str(error)), file=sys.stderr)
+            print(notice, file=sys.stderr)
+    except KeyboardInterrupt:
+        pass
+    return 0

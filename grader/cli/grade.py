@@ -1,0 +1,114 @@
+"""Grade a class: a folder or zip of submissions in, grades and reports out."""
+
+import sys
+import tempfile
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.course.assignment import default_rubric, load_assignment
+from grader.course.grading import Grader, available_cores, grade_class
+from grader.course.manual import read_manual
+from grader.course.results import GRADES_FILE, RESULTS_FILE, Results, save_results
+from grader.course.settling import settle
+from grader.errors import KitError
+from grader.judging.key import AnswerKey
+from grader.judging.verdict import Record
+from grader.language import current_language, set_language
+from grader.runner.sandbox import CannotConfine
+from grader.submissions import find_students
+from grader.text import printable
+
+MAX_LISTED = 10
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or zip, as downloaded")
+    add("--assignment", type=Path, metavar="FILE", help="default: every exercise, for one point")
+    add("--out", type=Path, required=True, metavar="DIR", help="for the grades and reports")
+    add("--jobs", type=_count, default=available_cores(), metavar="N", help="default: all cores")
+    add(
+        "--allow-unconfined",
+        action="store_true",
+        help="where the system cannot confine students' code, run it with your own rights",
+    )
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"`{text}` is not a whole number from 1 up")
+    return int(text)
+
+
+def run(args: Namespace) -> int:
+    assignment = load_assignment(args.assignment) if args.assignment else None
+    rubric = assignment.rubric if assignment else default_rubric()
+    if assignment and assignment.language:
+        set_language(assignment.language)
+    course_files = [args.out, *([assignment.path] if assignment else [])]
+    handins = find_students(args.submissions, assignment and assignment.name, skip=course_files)
+    _prepare_output(args.out, args.submissions)
+    read_manual(args.out, rubric.points)  # a slip there should not cost a whole run
+
+    key = AnswerKey(rubric.secret).prepared(rubric.points)
+    confine = "where possible" if args.allow_unconfined else "required"
+    grader = Grader(rubric, key, confine, [args.submissions, *course_files], current_language())
+    records = _collect(grade_class(handins, grader, args.jobs), len(handins))
+
+    from grader.reports.pages import write_reports
+
+    results, notices = settle(records, handins, assignment, args.out)
+    save_results(results, args.out)
+    report = write_reports(results, args.out)
+    files = [args.out / GRADES_FILE, args.out / RESULTS_FILE, report]
+    print(
+        printable("\n".join([*_summary(results), *notices, "Wrote:", *(f"  {f}" for f in files)]))
+    )
+    return 0
+
+
+def _prepare_output(out: Path, submissions: Path) -> None:
+    if out.resolve() == submissions.resolve():
+        raise KitError(f"`{out}` holds the submissions. Give --out a folder of its own.")
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
+    except OSError as error:
+        raise KitError(
+            f"Cannot write to `{out}` ({error.strerror}): give --out another folder."
+        ) from None
+
+
+def _collect(graded: Iterator[tuple[str, Record]], total: int) -> dict[str, Record]:
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import track
+
+        console = Console(stderr=True)
+        # Without a refreshing thread, which must not exist when the workers are forked.
+        graded = iter(track(graded, "Grading", total, auto_refresh=False, console=console))
+    try:
+        return dict(graded)
+    except CannotConfine as reason:
+        raise KitError(
+            f"This system cannot confine students' code ({reason}), so nothing was graded. Use "
+            "Linux 5.13 or later with libseccomp, or add --allow-unconfined if you trust the work."
+        ) from None
+
+
+def _summary(results: Results) -> list[str]:
+    records = results.students
+    mean = sum(record.score for record in records.values()) / len(records)
+    most = max(record.max_score for record in records.values())
+    lines = [
+        f"Graded {len(records)} student{'s' * (len(records) != 1)}: mean {mean:.1f} of {most:g}."
+    ]
+    doubtful = {student: record for student, record in records.items() if record.needs_review}
+    if doubtful:
+        lines.append(f"To review ({len(doubtful)}):")
+        for student, record in list(doubtful.items())[:MAX_LISTED]:
+            lines.append(" ".join([" ", *f"{student}: {record.review[0]}".split()]))
+        if len(doubtful) > MAX_LISTED:
+            lines.append("  The class report lists the rest.")
+    return lines

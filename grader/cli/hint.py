@@ -1,0 +1,42 @@
+"""Show the hints for an exercise, gentlest first."""
+
+from argparse import ArgumentParser, Namespace
+
+from grader.curriculum import EXERCISES, select
+from grader.language import _
+from grader.reports.terminal import BLANK, Screen, exercise_list, hint_lines, next_exercise
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "name",
+        nargs="?",
+        metavar="NAME",
+        help="an exercise or a chapter (default: the exercise that you are at)",
+    )
+    parser.add_argument("--first", action="store_true", help="show the gentlest hint alone")
+    parser.add_argument("--list", action="store_true", help="list the chapters and exercises")
+
+
+def run(args: Namespace) -> int:
+    screen = Screen()
+    names = [] if args.list else select([args.name]) if args.name else _current()
+    if not names:
+        advice = screen.prose(_("For the hints on one of these: linreg hint NAME"))
+        screen.show([*exercise_list(screen), BLANK, *advice])
+    for position, name in enumerate(names):
+        lines = hint_lines(screen, EXERCISES[name], 1 if args.first else None)
+        screen.show([BLANK, *lines] if position else lines)
+    return 0
+
+
+def _current() -> list[str]:
+    from grader.cli.check import default_path, self_check
+    from grader.course.assignment import find_settings
+    from grader.runner.sandbox import Sandbox
+
+    if not find_settings(path := default_path()):
+        return []
+    with Sandbox() as sandbox:
+        name = next_exercise(self_check(path, None, sandbox).record)
+    return [name] if name in EXERCISES else []

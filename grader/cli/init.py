@@ -1,0 +1,43 @@
+"""Write a practice folder. A file that is there already is never overwritten."""
+
+import shlex
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from grader.cli.check import DEFAULT_FOLDER
+from grader.course.assignment import find_settings
+from grader.errors import KitError
+from grader.integrations.handout import handout, practice_assignment, write_missing
+from grader.language import _
+from grader.reports.terminal import BLANK, Screen
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        default=DEFAULT_FOLDER,
+        metavar="DIR",
+        help="where to write it (default: %(default)s)",
+    )
+
+
+def run(args: Namespace) -> int:
+    folder = args.folder
+    if folder.exists() and not folder.is_dir():
+        raise KitError(_("`{path}` is a file. Name a folder instead.").format(path=folder))
+    folder.mkdir(parents=True, exist_ok=True)
+    files = handout(find_settings(folder) or practice_assignment(folder))
+    kept = write_missing(files, folder)
+    summary = _("Files written to {path}: {count}.").format(
+        path=folder, count=len(files) - len(kept)
+    )
+    screen = Screen()
+    lines = screen.prose(summary)
+    if kept:
+        lines += screen.prose(_("Kept as they were: {files}.").format(files=", ".join(kept)))
+    start = _("Fill in the first function of {file}, then:").format(file=next(iter(files)))
+    commands = [(f"  cd {shlex.quote(str(folder))}", "cyan"), ("  linreg check", "cyan")]
+    screen.show([*lines, BLANK, *screen.prose(start), BLANK, *commands])
+    return 0

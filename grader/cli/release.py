@@ -1,0 +1,31 @@
+"""Write what students, or the platform, get. It holds no solution, and students see no secret."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from grader.course.assignment import Assignment, load_assignment
+from grader.language import set_language
+from grader.text import printable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assignment", type=Path, metavar="ASSIGNMENT", help="its assignment.toml")
+    parser.add_argument("--to", required=True, choices=TARGETS, help="who it is for")
+    parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="where to write it")
+
+
+def run(args: Namespace) -> int:
+    assignment = load_assignment(args.assignment)
+    set_language(assignment.language or "en")
+    print(printable(TARGETS[args.to](assignment, args)))
+    return 0
+
+
+def _plain(assignment: Assignment, args: Namespace) -> str:
+    from grader.integrations.handout import release_plain
+
+    count = release_plain(assignment, args.out)
+    return f"Wrote {count} files to {args.out}. Give that folder to the students."
+
+
+TARGETS = {"plain": _plain}

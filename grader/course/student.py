@@ -1,0 +1,63 @@
+"""Judging one student's files."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.course.assignment import Assignment, find_settings
+from grader.curriculum import CHAPTERS, EXERCISES
+from grader.errors import KitError
+from grader.judging.judge import Judge, Judgement
+from grader.judging.key import AnswerKey
+from grader.judging.rubric import Rubric
+from grader.judging.verdict import Record
+from grader.language import _
+from grader.program import Program
+from grader.runner.executor import ChildExecutor
+from grader.runner.sandbox import Sandbox
+from grader.submissions import Work, read_work, select_program
+
+
+class Judged(NamedTuple):
+    record: Record
+    judgements: dict[str, Judgement]
+    program: Program
+
+
+def judge_work(
+    work: Work, rubric: Rubric, key: AnswerKey, sandbox: Sandbox, names: Iterable[str] | None = None
+) -> Judged:
+    program = select_program(work, rubric.points.keys())
+    try:
+        judge = Judge(program, ChildExecutor(program, sandbox), key, rubric)
+        judgements = judge.judge(rubric.points if names is None else names)
+    finally:
+        sandbox.stop_child()
+    return Judged(judge.record(judgements, work.problems), judgements, program)
+
+
+class Practice(NamedTuple):
+    """What a self-check covers."""
+
+    path: Path
+    rubric: Rubric
+    names: list[str]
+    settings: Assignment | None
+
+    def read(self) -> Work:
+        work = read_work(self.path)
+        if not work.files:
+            message = _(
+                "There is nothing to check in `{path}`: {reason} `linreg init` writes stubs."
+            )
+            raise KitError(message.format(path=self.path, reason=" ".join(work.problems[:1])))
+        return work
+
+
+def find_practice(path: Path, only: list[str] | None = None) -> Practice:
+    """A chapter's file stands for that chapter of its folder, since it may import its siblings."""
+    settings = find_settings(path)
+    rubric = settings.rubric if settings else Rubric(dict.fromkeys(EXERCISES, 1.0))
+    if settings and path.is_file() and path.stem in (chapter.module for chapter in CHAPTERS):
+        path, only = path.parent, only or [path.stem]
+    return Practice(path, rubric, rubric.select(only or []), settings)
