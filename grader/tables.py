@@ -61,11 +61,17 @@ class Table:
         """The finite number in a cell, exactly. Anything else is refused, naming the line."""
         return self.number_in(row.cells[column], row.line, column)
 
+    def read_rest(self) -> None:
+        """Add the rows that `read_table` left, when it was asked for a preview."""
+        if self.rows:
+            self.rows += _rows(self.path, self.lines, self.delimiter, self.rows[-1].last_line)
+            _square(self)
+
     def numbers(self, column: int) -> list[Decimal]:
         """`number` for every row. A column of plain numbers is read many times as fast."""
         cells = [row.cells[column] for row in self.rows]
         text = "\0".join(cells).lower()
-        plain = f"0123456789e+-\0{self._mark}".encode()
+        plain = f"0123456789e+-\0{self.mark}".encode()
         if not text.encode().translate(None, plain) and not _LONG_EXPONENT.search(text):
             with suppress(InvalidOperation):
                 return list(map(Decimal, text.replace(",", ".").split("\0")))
@@ -93,7 +99,7 @@ class Table:
 
     def numeral(self, value: float) -> str:
         """A number as this file writes them."""
-        return numeral(value).replace(".", self._mark)
+        return numeral(value).replace(".", self.mark)
 
     def rewritten(self, column: int, cell_by_line: Mapping[int, str]) -> bytes:
         """The file with new cells in one column, and all else as it was, quotes included."""
@@ -115,7 +121,8 @@ class Table:
         return self.delimiter.join(fields) + record[len(body) :]
 
     @property
-    def _mark(self) -> str:
+    def mark(self) -> str:
+        """The decimal mark."""
         return self._shown_mark or ("," if self.delimiter == ";" else ".")
 
     @cached_property
@@ -133,17 +140,18 @@ class Table:
 
 
 def read_table(
-    path: Path, is_header: Callable[[list[str]], bool] | None = None, max_lines: int | None = None
+    path: Path, is_header: Callable[[list[str]], bool] | None = None, preview: bool = False
 ) -> Table:
-    """Read a CSV file. A caller who knows the header can tell it from the titles above it."""
+    """Read a CSV file. A caller who knows the header can tell it from the titles above it.
+
+    A preview has only the first rows: enough to settle the header and the decimal mark.
+    """
     text, encoding = text_and_encoding(_read(path))
     lines = io.StringIO(text, newline="").readlines()
-    if max_lines and len(lines) > max_lines:
-        problem = _("`{file}` is past the limit of {limit:,} lines. Keep only the rows you need.")
-        raise KitError(problem.format(file=path, limit=max_lines))
     declared = re.match(r'"?sep=([,;\t|])', text, re.IGNORECASE)
     delimiter = declared[1] if declared else max("\t;,", key=lambda each: _fit(lines, each))
-    rows = list(_rows(path, lines, delimiter, skip=1 if declared else 0))
+    found = _rows(path, lines, delimiter, skip=1 if declared else 0)
+    rows = list(islice(found, 11 * _SAMPLE_ROWS if preview else None))
     if "\0" in text:
         problem = _("`{file}` has NUL bytes: it is damaged, or not text. Save it as CSV again.")
         raise KitError(problem.format(file=path))

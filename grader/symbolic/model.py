@@ -46,7 +46,13 @@ class Model:
         return self.sse + self.alpha * sum(w**2 for w in self.w)
 
     def gradient(self, loss: sp.Expr) -> list[sp.Expr]:
-        return [loss.diff(parameter) for parameter in self.theta]
+        # Term by term: with many features, most terms do not hold a given parameter.
+        factor, total = loss.as_independent(*self.theta, as_Add=False)
+        terms = [(term, term.free_symbols) for term in sp.Add.make_args(total)]
+        return [
+            factor * sp.Add(*(term.diff(parameter) for term, held in terms if parameter in held))
+            for parameter in self.theta
+        ]
 
     @cached_property
     def hessian(self) -> sp.Matrix:

@@ -136,8 +136,11 @@ def _inner_products(columns: list[Column]) -> list[list[int]]:
 
 
 def _limbs(integers: list[int], size: int) -> np.ndarray:
-    packed = b"".join([value.to_bytes(2 * size, "little", signed=True) for value in integers])
-    limbs = np.frombuffer(packed, "<u2").reshape(-1, size).astype(float)
+    if size <= 4:
+        packed = np.array(integers, "<i8").tobytes()
+    else:
+        packed = b"".join([value.to_bytes(2 * size, "little", signed=True) for value in integers])
+    limbs = np.frombuffer(packed, "<u2").reshape(len(integers), -1)[:, :size].astype(float)
     limbs[:, -1] -= 2**16 * (limbs[:, -1] >= 2**15)  # the top limb carries the sign
     return limbs
 

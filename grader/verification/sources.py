@@ -14,7 +14,8 @@ from grader.curriculum.examples import EXAMPLES
 from grader.errors import KitError, suggestion
 from grader.language import _
 from grader.tables import Table, is_number, read_table
-from grader.verification.datasets import MAX_ROWS, Column, Dataset, check_shape
+from grader.verification.bulk import plain_columns
+from grader.verification.datasets import Column, Dataset, check_shape
 from grader.verification.literals import literal, shorten
 
 Names = Sequence[str] | None
@@ -34,7 +35,7 @@ def load(source: Any, y: Any = None, target: str | None = None, features: Names 
         message = _("There is no example or file `{name}`. The examples are {examples}.")
         message = message.format(name=shorten(str(source)), examples=", ".join(EXAMPLES))
         raise KitError(message + suggestion(str(source), EXAMPLES))
-    return _from_table(read_table(path, max_lines=MAX_ROWS + 1000), target, features)
+    return _from_table(read_table(path, preview=True), target, features)
 
 
 def _from_example(name: str, target: str | None, features: Names) -> Dataset:
@@ -49,21 +50,35 @@ def _from_example(name: str, target: str | None, features: Names) -> Dataset:
 
 
 def _from_table(table: Table, target: str | None, features: Names) -> Dataset:
-    place = table.where(table.header_line)
     if all(is_number(name) for name in table.header if name):
         message = _("{where} holds numbers, not names. Put a row of column names above the data.")
-        raise KitError(message.format(where=place))
+        raise KitError(message.format(where=table.where(table.header_line)))
+    rows = len(table.rows)
+    if rows:  # with the lines not yet read, so that a file past the limit is refused at once
+        unread = table.lines[table.rows[-1].last_line :]
+        rows += sum(1 for line in unread if line.strip(" ,;\t\r\n"))
+    chosen = _choose([name for name in table.header if name], target, features, rows)
+    indices = list(map(table.header.index, chosen))
+    columns = plain_columns(table, indices) if all(table.header) else None
     notes = []
-    for index in (index for index, name in enumerate(table.header) if not name and not features):
+    if columns is None:
+        table.read_rest()
+        notes = [] if features else _unnamed_columns(table)
+        columns = [Column.of_decimals(table.header[j], table.numbers(j)) for j in indices]
+    return Dataset(table.path.name, columns[:-1], columns[-1], notes=notes)
+
+
+def _unnamed_columns(table: Table) -> list[str]:
+    """Only row numbers and empty columns may go without a name. Returns what to tell the user."""
+    notes = []
+    for index in (index for index, name in enumerate(table.header) if not name):
         cells = [row.cells[index] for row in table.rows]
         if index == 0 and _counts_rows(cells):
             notes.append(_("The unnamed first column only numbers the rows, and is left out."))
         elif any(cells):
             message = _("{where}: column {number} has no name. Name it, or delete it.")
-            raise KitError(message.format(where=place, number=index + 1))
-    chosen = _choose([name for name in table.header if name], target, features, len(table.rows))
-    *X, y = (Column.of_decimals(name, table.numbers(table.header.index(name))) for name in chosen)
-    return Dataset(table.path.name, X, y, notes=notes)
+            raise KitError(message.format(where=table.where(table.header_line), number=index + 1))
+    return notes
 
 
 def _counts_rows(cells: list[str]) -> bool:
