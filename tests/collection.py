@@ -13,6 +13,7 @@ ANSWERS = Path(__file__).with_name("answers")
 
 @dataclass
 class MadeUp:
+    part: str
     exercise: str
     number: int
     code: str
@@ -21,12 +22,12 @@ class MadeUp:
     credit: float = 1
 
     def __str__(self):
-        return f"{self.exercise}-{self.number}"
+        return f"{self.part}/{self.exercise}-{self.number}"
 
 
 def load(part):
     return [
-        MadeUp(exercise, number, **entry)
+        MadeUp(part, exercise, number, **entry)
         for path in sorted((ANSWERS / part).glob("*.toml"))
         for exercise, entries in tomllib.loads(path.read_text("utf-8")).items()
         for number, entry in enumerate(entries)
@@ -36,3 +37,7 @@ def load(part):
 def verdict_on(exercise, code, key, sandbox):
     work = Work([read_script("answer.py", code)])
     return judge_work(work, Rubric({exercise: 1}), key, sandbox).record.exercises[exercise]
+
+
+def everything():
+    return [answer for part in sorted(ANSWERS.iterdir()) for answer in load(part.name)]

@@ -15,7 +15,7 @@ from grader.errors import KitError
 from grader.judging.key import AnswerKey
 from grader.judging.verdict import Record
 from grader.language import current_language, set_language
-from grader.runner.sandbox import CannotConfine
+from grader.runner.sandbox import CannotConfine, Confine
 from grader.submissions import find_students
 from grader.text import printable
 
@@ -47,12 +47,14 @@ def run(args: Namespace) -> int:
     if assignment and assignment.language:
         set_language(assignment.language)
     course_files = [args.out, *([assignment.path] if assignment else [])]
-    handins = find_students(args.submissions, assignment and assignment.name, skip=course_files)
+    handins = find_students(
+        args.submissions, assignment.name if assignment else None, skip=course_files
+    )
     _prepare_output(args.out, args.submissions)
     read_manual(args.out, rubric.points)  # a slip there should not cost a whole run
 
     key = AnswerKey(rubric.secret).prepared(rubric.points)
-    confine = "where possible" if args.allow_unconfined else "required"
+    confine: Confine = "where possible" if args.allow_unconfined else "required"
     grader = Grader(rubric, key, confine, [args.submissions, *course_files], current_language())
     records = _collect(grade_class(handins, grader, args.jobs), len(handins))
 

@@ -59,13 +59,13 @@ def _generated(exercise: Exercise, seed: str) -> Iterator[Inputs]:
     ordinary = {name: each for name, each in USUAL.items() if has_table or name != "one-feature"}
     for name in ordinary | dict(exercise.cases):
         if name not in exercise.skip and name not in EXAMPLES:
-            scenario = {**USUAL.get(name, {}), **exercise.cases.get(name, {})}
+            scenario: Scenario = {**USUAL.get(name, {}), **exercise.cases.get(name, {})}
             yield Inputs(name, "ordinary", _draw(exercise, scenario, seed + name))
 
     measured = [name for name, argument in arguments.items() if argument.measured]
-    arrays = [name for name in measured if arguments[name].is_array]
-    wholes = {f"integer-{name}": [name] for name in arrays if len(measured) > 1}
-    for name, whole in (wholes | ({"integers": measured} if measured else {})).items():
+    # Integers go wrong where they must hold a float, so each argument in turn stays one.
+    wholes = {f"integers-but-{name}": {*measured} - {name} for name in measured if measured[1:]}
+    for name, whole in (wholes | ({"integers": {*measured}} if measured else {})).items():
         yield Inputs(name, "integers", _draw(exercise, exercise.in_integers, seed + name, whole))
 
     for name, scenario in exercise.edges.items():

@@ -110,6 +110,7 @@ _RARER_FACTORS: list[tuple[str, Callable[[Batch], float]]] = [
     ("sum-not-mean", lambda batch: batch.n / 2),
     ("sum-not-mean", lambda batch: batch.n * 2),
     ("wrong-divisor", lambda batch: batch.n / (batch.d + 1)),
+    ("wrong-divisor", lambda batch: 1 / batch.d),
     ("wrong-divisor", lambda batch: batch.n**2),
     ("wrong-divisor", lambda batch: batch.n**2 / 2),
     ("wrong-divisor", lambda batch: batch.n**2 / 4),

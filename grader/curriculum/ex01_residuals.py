@@ -117,6 +117,13 @@ Factor = Annotated[
     },
     in_integers={"w": lambda draw: draw.random.choice((5, 7, -11, 13))},
     skip=["few-rows", "many-rows"],
+    wrong=[
+        Slip(
+            None,
+            lambda c: c.w * c.factor,
+            N_("Your slope grows with x, but it must make up for the change in x."),
+        )
+    ],
 )
 def rescale_slope(w: Slope, factor: Factor) -> Any:
     # The new line, at x = factor, must predict what the old one does at x = 1.

@@ -175,6 +175,10 @@ def _reflected(draw: Draw) -> list[float]:
         Slip("extra-root", lambda c: 1 - (1 - c.right) ** 0.5),
         Slip("extra-root", lambda c: c.right**0.5),
         Slip("sign-flipped", lambda c: _with_ratio(c, -1)),
+        Slip(
+            None, lambda c: 1 - c.right, N_("That is the share that the model leaves unexplained.")
+        ),
+        Slip(None, lambda c: max(c.right, 0), N_("R² can be negative. Do not cut it off at 0.")),
         Slip("missing-abs", lambda c: 1 - _errors(c).sum() ** 2 / (c.y.var() * c.n)),
         Slip("missing-abs", lambda c: 1 - _errors(c).sum() / (c.y.var() * c.n)),
         Slip("broadcast-column", lambda c: 1 - (_all_pairs(c) ** 2).sum() / (c.y.var() * c.n)),

@@ -98,7 +98,6 @@ def fit_line(x: Feature, y: Observed) -> Any:
     wrong=[
         Slip("swapped-outputs", lambda c: [[*row, 1] for row in c.X]),
         Slip("missing-intercept", lambda c: c.X),
-        Slip("missing-intercept", lambda c: [[0, *row] for row in c.X]),
         Slip("wrong-axis", lambda c: [[1] * c.d, *c.X]),
         Slip("wrong-axis", lambda c: [1, *c.X.flat]),
         Slip("off-by-one", lambda c: c.right[:, :-1]),

@@ -72,6 +72,11 @@ def _rank(matrix: Any) -> int:
     wrong=[
         Slip("missing-intercept", lambda c: _rank(c.X) == c.d),
         Slip("wrong-axis", lambda c: _rank(c.A) == c.n),
+        Slip(
+            None,
+            lambda c: c.n > c.d,
+            N_("Enough rows are not enough: one column may still follow from the others."),
+        ),
         Slip("off-by-one", lambda c: _rank(c.A) == c.d),
         Slip("off-by-one", lambda c: _rank(c.A) >= c.d),
     ],
@@ -198,6 +203,16 @@ Theta = Annotated[
     skip=["large-values"],  # rounding there would outgrow a textbook tolerance
     wrong=[
         Slip("missing-intercept", lambda c: _vanishes(_gradient(c)[1:])),
+        Slip(
+            None,
+            lambda c: _vanishes(c.theta - solved(c.A.T @ c.A, c.A.T @ c.y)),
+            N_("You compare theta with one best fit, but there may be many."),
+        ),
+        Slip(
+            None,
+            lambda c: _vanishes(c.A @ c.theta - c.y),
+            N_("You ask for a perfect fit, but the best one may still have errors."),
+        ),
         Slip("missing-abs", lambda c: _gradient(c).max() < 1e-6),
         Slip("missing-abs", lambda c: _gradient(c).min() > -1e-6),
     ],
@@ -238,6 +253,12 @@ def null_directions(X: Features) -> Any:
     return symbolic.Regression.of(X).minimisers.null_directions
 
 
+def _sparing_the_last(c: Given) -> Any:
+    matrix = c.A.T @ c.A
+    matrix[-1, -1] -= c.alpha
+    return solved(matrix, c.A.T @ c.y, c.alpha)
+
+
 Penalty = Annotated[
     Any, Argument("float", N_("the penalty's strength, above 0"), lambda draw: abs(draw.number()))
 ]
@@ -266,6 +287,7 @@ Penalty = Annotated[
     wrong=[
         Slip("penalised-intercept", lambda c: solved(c.A.T @ c.A, c.A.T @ c.y, c.alpha)),
         Slip("penalised-intercept", lambda c: solved(c.A.T @ c.A + c.alpha, c.A.T @ c.y)),
+        Slip("penalised-intercept", _sparing_the_last),
         *slips_of_theta(lambda c: c.alpha),
         Slip("missing-intercept", lambda c: [c.y.mean(), *through_origin(c.X, c.y, c.alpha)]),
         Slip("mean-not-sum", lambda c: c.but(alpha=c.alpha * c.n)),

@@ -187,6 +187,7 @@ def _best(draw: Draw) -> list[float]:
         _losses("factor-of-two", lambda losses, c: losses / 2, rate=lambda c: 0.5),
         _losses("extra-root", lambda losses, c: losses**0.5),
         Slip("early-return", lambda c: c.but(steps=1)),
+        Slip("stale-gradient", lambda c: (*c.but(steps=1)[:2], c.right[2][[0] + [1] * c.steps])),
         Slip("off-by-one", lambda c: c.but(steps=c.steps + 1)),
         Slip("off-by-one", lambda c: c.but(steps=c.steps - 1)),
         Slip("off-by-one", lambda c: (*c.but(steps=c.steps + 1)[:2], c.right[2])),

@@ -12,7 +12,7 @@ from grader.curriculum.descents import (
     stable_rate,
     with_rate,
 )
-from grader.curriculum.draw import Draw
+from grader.curriculum.draw import Draw, Scenario
 from grader.curriculum.exercise import Argument, Chapter
 from grader.curriculum.slips import Given, Slip
 from grader.language import N_
@@ -45,7 +45,7 @@ Order = Annotated[
     ),
 ]
 
-CASES = {
+CASES: dict[str, Scenario] = {
     "one-index": {"order": lambda draw: [draw.random.randrange(1, draw["n"])]},
     "every-row-once": {"order": lambda draw: draw.random.sample(range(draw["n"]), draw["n"])},
     "two-passes": {"n": 4, "d": 2, "order": lambda draw: draw.random.sample(range(4), 4) * 2},

@@ -106,7 +106,7 @@ Degree = Annotated[
         Slip("off-by-one", lambda c: c.but(degree=c.degree + 1)[:, 1:]),
         Slip("off-by-one", lambda c: [[1, *row] for row in c.right]),
         Slip("off-by-one", lambda c: [[1, *row[:-1]] for row in c.right]),
-        Slip("swapped-outputs", lambda c: c.right[:, ::-1]),
+        Slip(None, lambda c: c.right[:, ::-1], N_("The lowest power must come first.")),
         Slip("early-return", lambda c: c.but(degree=1)),
     ],
 )
@@ -218,8 +218,16 @@ def _every_category(c: Given) -> Any:
     skip=["small-values", "large-values"],
     wrong=[
         Slip("off-by-one", _every_category),
-        Slip("off-by-one", lambda c: _every_category(c)[:, :-1]),
-        Slip("ignored-argument", lambda c: c.but(categories=sorted(c.categories))),
+        Slip(
+            None,
+            lambda c: _every_category(c)[:, :-1],
+            N_("You leave out the last category, but the baseline is the first."),
+        ),
+        Slip(
+            None,
+            lambda c: c.but(categories=sorted(c.categories)),
+            N_("You sort the categories, but their order is given."),
+        ),
         Slip("ignored-argument", lambda c: c.but(categories=sorted(set(c.labels)))),
     ],
 )

@@ -16,11 +16,15 @@ SPLIT = Result(
     ("train", "test"),
     "indices",
 )
-MASKS = Slip(
-    "wrong-shape",
-    lambda c: tuple([row in rows for row in range(c.n)] for rows in c.right),
-    N_("You returned masks of True and False, but the row numbers are asked for."),
-)
+SPLIT_SLIPS = [
+    Slip(
+        "wrong-shape",
+        lambda c: tuple([row in rows for row in range(c.n)] for rows in c.right),
+        N_("You returned masks of True and False, but the row numbers are asked for."),
+    ),
+    Slip("off-by-one", lambda c: tuple(rows + 1 for rows in c.right)),
+    Slip("test-leak", lambda c: (list(range(c.n)), c.right[1])),
+]
 
 
 def _split(in_test: list[bool]) -> tuple[list[int], list[int]]:
@@ -63,11 +67,14 @@ TestSize = Annotated[
     ],
     cases={"one-test-row": {"n_test": 1}, "one-training-row": {"n_test": lambda d: d["n"] - 1}},
     wrong=[
-        MASKS,
-        Slip("sign-flipped", lambda c: c.but(times=-c.times)),
+        *SPLIT_SLIPS,
+        Slip(
+            None,
+            lambda c: c.but(times=-c.times),
+            N_("You test on the earliest rows, not the latest."),
+        ),
         Slip("off-by-one", lambda c: c.but(n_test=c.n_test + 1)),
         Slip("off-by-one", lambda c: c.but(n_test=c.n_test - 1)),
-        Slip("off-by-one", lambda c: tuple(rows + 1 for rows in c.right)),
     ],
 )
 def time_split(times: Times, n_test: TestSize) -> Any:
@@ -119,7 +126,7 @@ TestGroups = Annotated[
         "shorter-name": {"groups": ["hill 2", "hill", "west", "hill"], "test_groups": ["hill"]},
     },
     skip=["small-values", "large-values"],
-    wrong=[MASKS, Slip("off-by-one", lambda c: tuple(rows + 1 for rows in c.right))],
+    wrong=SPLIT_SLIPS,
 )
 def group_split(groups: Groups, test_groups: TestGroups) -> Any:
     return _split([group in test_groups for group in groups])
@@ -186,6 +193,7 @@ def _pooled(c: Given) -> Any:
     wrong=[
         Slip("test-leak", lambda c: c.but(X_train=c.X_test, y_train=c.y_test)),
         Slip("test-leak", _pooled),
+        Slip("test-leak", lambda c: c.but(X_test=c.X_test - c.X_test.mean(0) + c.X_train.mean(0))),
         *scaled("sum-not-mean", lambda c: len(c.y_test)),
         *scaled(
             "wrong-divisor",
@@ -264,10 +272,15 @@ def _outside(c: Given, axis: int | None = 0) -> Any:
         Slip("wrong-axis", lambda c: _outside(c).any()),
         Slip("wrong-shape", _outside),
         Slip("wrong-shape", lambda c: c.right.nonzero()[0]),
-        Slip("sign-flipped", lambda c: ~c.right),
         Slip("test-leak", lambda c: c.but(X_train=c.X)),
         Slip(
-            "off-by-one", lambda c: ((c.X_train.min(0) >= c.X) | (c.X_train.max(0) <= c.X)).any(1)
+            None, lambda c: ~c.right, N_("You flag the rows inside the range, not those outside.")
+        ),
+        Slip(None, lambda c: _outside(c).all(1), N_("One feature outside its range is enough.")),
+        Slip(
+            None,
+            lambda c: ((c.X_train.min(0) >= c.X) | (c.X_train.max(0) <= c.X)).any(1),
+            N_("The ends of the range count as inside."),
         ),
     ],
 )

@@ -48,7 +48,7 @@ class Given:
 
 
 class Slip(NamedTuple):
-    mistake: str
+    mistake: str | None  # None where no id fits, but there is still something to say
     model: Callable[[Given], Any]
     detail: str = ""  # said after the mistake's general advice
 
@@ -118,7 +118,13 @@ def general_slips(exercise: "Exercise") -> Iterator[Slip]:
 
 
 def _exchanging(one: str, other: str) -> Callable[[Given], Any]:
-    return lambda c: c.but(**{one: getattr(c, other), other: getattr(c, one)})
+    def model(c: Given) -> Any:
+        first, second = getattr(c, one), getattr(c, other)
+        if getattr(first, "shape", ()) != getattr(second, "shape", ()):
+            raise ValueError
+        return c.but(**{one: second, other: first})
+
+    return model
 
 
 def as_lists(value: Any) -> Any:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from grader.curriculum.cases import BY_HAND
 from grader.curriculum.exercise import Exercise
 from grader.judging.compare import is_right, leaves
@@ -27,7 +29,7 @@ class Finding(NamedTuple):
 
 
 class Diagnosis(NamedTuple):
-    mistake: str
+    mistake: str | None
     detail: str = ""
     place: Place | None = None
 
@@ -35,8 +37,7 @@ class Diagnosis(NamedTuple):
 def with_repeat(cases: list[Case]) -> list[Case]:
     """The first case is made again after the ordinary ones, to expose state kept between calls."""
     first, count = cases[0], sum(case.kind == "ordinary" for case in cases)
-    again = Case(CALLED_AGAIN, first.kind, first.args, first.expected, first.tolerances)
-    return [*cases[:count], again, *cases[count:]]
+    return [*cases[:count], replace(first, name=CALLED_AGAIN), *cases[count:]]
 
 
 @dataclass

@@ -32,16 +32,21 @@ def diagnose(attempt: Attempt, models: list[WrongModel]) -> Diagnosis | None:
         _unused_parameter,
         _suits_one_size,
     ]
-    return next(filter(None, (detector(attempt) for detector in detectors)), None)
+    try:
+        return next(filter(None, (detector(attempt) for detector in detectors)), None)
+    except RecursionError:  # code or a result nested too deeply to read costs only the name
+        return None
 
 
 def matching_model(attempt: Attempt, models: list[WrongModel]) -> Diagnosis | None:
+    wrong = sum(not finding.right for finding in attempt.ordinary[:-1])  # less the repeated call
+    # A few flags can agree by chance, so there a model must explain every wrong one.
+    enough = max(1, wrong if attempt.exercise.returns.form == "flags" else min(3, wrong))
     for model in models:
         told = [pair for pair in zip(attempt.ordinary, model.results) if pair[1] is not None]
-        if all(_agrees(attempt, finding, result) for finding, result in told):
-            explained = sum(not finding.right for finding, _result in told)
-            if explained >= min(2, len(attempt.wrong)):
-                return Diagnosis(model.mistake, _(model.detail) if model.detail else "")
+        agrees = all(_agrees(attempt, finding, result) for finding, result in told)
+        if agrees and sum(not finding.right for finding, _result in told) >= enough:
+            return Diagnosis(model.mistake, _(model.detail) if model.detail else "")
     return None
 
 
@@ -56,8 +61,8 @@ def _agrees(attempt: Attempt, finding: Finding, result: Any) -> bool:
 
 
 def _located(attempt: Attempt, diagnosis: Diagnosis | None) -> Diagnosis | None:
-    if diagnosis is None:
-        return None
+    if diagnosis is None or diagnosis.mistake is None:
+        return diagnosis
     if diagnosis.mistake == "ignored-argument":
         return _unused_parameter(attempt) or diagnosis
     return diagnosis._replace(place=repairs.locate(attempt, diagnosis.mistake))
@@ -132,21 +137,31 @@ def _caret(attempt: Attempt) -> Diagnosis | None:
 
 
 def _fails_when_singular(attempt: Attempt) -> Diagnosis | None:
-    exercise, wrong = attempt.exercise, attempt.wrong
-    if not any(finding.case.name == "quietly-singular" for finding in attempt.ordinary):
-        inverts = attempt.failures and all("Singular" in each.text for each in attempt.failures)
-        only_then = all(finding.case.singular for finding in wrong)
-        return Diagnosis("inverts-singular") if inverts and only_then else None
-    determinant = attempt.mention_of("det", "slogdet")
-    if not all(each.case.singular or (determinant and not each.outcome.failure) for each in wrong):
+    if not any(finding.case.singular for finding in attempt.wrong):
         return None
-    inverse = determinant or attempt.mention_of("inv", "solve", "cholesky")
+    only_then = all(finding.case.singular for finding in attempt.wrong)
+    inverse = attempt.mention_of("inv", "solve", "cholesky")
+    if attempt.failures and all("Singular matrix" in each.text for each in attempt.failures):
+        return Diagnosis("inverts-singular") if only_then or inverse else None
+    if not any(finding.case.name == "quietly-singular" for finding in attempt.ordinary):
+        return None
+    determinant = attempt.mention_of("det", "slogdet")
+    if determinant and (only_then or not attempt.failures and len(attempt.wrong) < 8):
+        return Diagnosis("inverts-singular", place=determinant)
+    if not only_then:
+        return None
     counts_on_raising = inverse and any(isinstance(node, ast.Try) for _in, node in attempt.nodes)
-    is_theta = exercise.returns.form == "values" and not exercise.returns.parts
-    minimises = is_theta and all(is_minimiser(each.case, each.outcome.value) for each in wrong)
-    if minimises and not counts_on_raising and not determinant:
+    is_theta = attempt.exercise.returns.form in ("values", "any-minimiser")
+    minimises = is_theta and all(is_minimiser(f.case, f.outcome.value) for f in attempt.wrong)
+    if minimises and not counts_on_raising:
         return Diagnosis("not-minimum-norm")
-    return Diagnosis("inverts-singular", place=inverse) if inverse else None
+    explodes = any(
+        "ZeroDivisionError" in each.outcome.failure.classes
+        if each.outcome.failure
+        else any(type(x) is float and not abs(x) < 1e9 for x in leaves(each.outcome.value))
+        for each in attempt.wrong
+    )
+    return Diagnosis("inverts-singular", place=inverse) if inverse or explodes else None
 
 
 def _numbers(finding: Finding) -> list[tuple[float, float]] | None:
@@ -166,8 +181,14 @@ def _rounded(attempt: Attempt) -> Diagnosis | None:
             return None
         missed += [pair for pair in pairs if not close(*pair, min(finding.case.tolerances))]
     for digits in range(14 if len(missed) > 1 else 0):
-        if all(round(got, digits) == got and abs(got - want) < 10**-digits for got, want in missed):
-            return Diagnosis("rounded", place=attempt.mention_of("round", "around", "int"))
+        unit = 10**-digits
+        if all(round(got, digits) == got and abs(got - want) < unit for got, want in missed):
+            place = attempt.mention_of("round", "around", "rint")
+            if place or all(abs(got - want) <= unit / 2 for got, want in missed):
+                return Diagnosis("rounded", place=place)
+            return Diagnosis(
+                None, _("Digits are cut off. Look for `int`, `//` or an integer array.")
+            )
     return None
 
 
@@ -178,6 +199,9 @@ def _misshapen(attempt: Attempt) -> Diagnosis | None:
         got, case = finding.outcome.value, finding.case
         if finding.outcome.failure or returns.form == "mapping" and type(got) is dict:
             return False
+        if returns.form == "indices":  # `np.where` wraps its result in a tuple
+            parts = got if type(got) is list else []
+            return attempt.accepts(case, [list(leaves(part)) for part in parts])
         flat = list(leaves(got))
         layouts = [_like(case.expected, flat)]
         if len(shape(got) or ()) == 2:

@@ -11,7 +11,8 @@ Node = TypeVar("Node", bound=ast.AST)
 Edits = Iterator[tuple[str, ast.AST]]  # the mistake, and what to put in the node's place
 
 _REDUCTIONS = {"sum", "mean", "std", "var", "min", "max", "any", "all", "norm", "average"}
-_JOINS = {"concatenate", "append", "insert", "stack"}
+_JOINS = {"concatenate", "append", "insert", "stack", "delete"}
+_ORDER_MATTERS = {"isin", "in1d", "polyfit", "lstsq", "solve", "power", "pow"}
 _RENAMED = {
     "sum": ("sum-not-mean", "mean"),
     "mean": ("mean-not-sum", "sum"),
@@ -26,7 +27,6 @@ _OPERATORS: dict[type, tuple[str, type]] = {
     ast.MatMult: ("wrong-product", ast.Mult),
     ast.Add: ("sign-flipped", ast.Sub),
     ast.Sub: ("sign-flipped", ast.Add),
-    ast.FloorDiv: ("rounded", ast.Div),
 }
 _BOUNDS: dict[type, type] = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 
@@ -41,10 +41,21 @@ def edits_of(node: ast.AST, first_parameter: str) -> Edits:
             yield from _subscript(node)
         case ast.UnaryOp(ast.USub(), operand) if not isinstance(operand, ast.Constant):
             yield "sign-flipped", operand
+        case ast.Return():  # outside a loop this does not compile, and is dropped
+            yield "early-return", ast.copy_location(ast.Continue(), node)
         case ast.Attribute(value, "T"):
             yield "wrong-product", value
-        case ast.Compare(_, [operator], _) if type(operator) in _BOUNDS:
-            yield "off-by-one", _with(node, ops=[_BOUNDS[type(operator)]()])
+        case ast.Attribute(value, "size"):
+            yield "wrong-divisor", _expression("len({0})", value)
+        case ast.Assign([ast.Subscript()], ast.Call() | ast.Subscript() as value):
+            yield "sign-flipped", _with(node, value=_expression("-{0}", value))
+        case ast.Assign([ast.Name()], ast.Name() as value):
+            yield "sequential-update", _with(node, value=_expression("{0}.copy()", value))
+        case ast.Compare(left, [operator], [right]) if type(operator) in _BOUNDS:
+            if isinstance(left, ast.Name) and not isinstance(right, ast.Subscript):
+                yield "off-by-one", _with(node, ops=[_BOUNDS[type(operator)]()])
+            if isinstance(right, ast.Constant):
+                yield "missing-abs", _with(node, left=_expression("abs({0})", left))
         case ast.Constant(number) if type(number) in (int, float) and number in range(2, 10):
             yield "hard-coded", _expression(f"len({first_parameter})")
             yield "hard-coded", _expression(f"len({first_parameter}[0])")
@@ -68,14 +79,16 @@ def _arithmetic(node: ast.BinOp | ast.AugAssign) -> Edits:
             yield "off-by-one", left
         case ast.BinOp(left, ast.Sub(), right):
             yield "sign-flipped", _with(node, left=right, right=left)
+        case ast.BinOp(left, ast.Pow(), ast.Name()):
+            yield "missing-abs", _with(node, left=_expression("abs({0})", left))
         case ast.BinOp(left, ast.MatMult(), right):
             yield from _products(left, right)
-        case ast.BinOp(ast.Attribute(_, "T") as left, ast.Mult(), right):
-            yield "wrong-product", _expression("({0}).T * ({1})", left, right)
+        case ast.BinOp(ast.Subscript(one, i), ast.Mult(), ast.Subscript(other, j)):
+            yield "wrong-axis", _expression("{0}.T[{1}] * {2}.T[{3}]", one, i, other, j)
 
 
 def _products(left: ast.expr, right: ast.expr) -> Edits:
-    for pattern in ("({0}).T @ ({1})", "({0}) @ ({1}).T", "({1}) @ ({0})"):
+    for pattern in ("{0}.T @ {1}", "{0} @ {1}.T", "{1} @ {0}"):
         yield "wrong-product", _expression(pattern, left, right)
 
 
@@ -89,6 +102,12 @@ def _call(node: ast.Call) -> Edits:
         yield mistake, _with(node, func=_with(node.func, attr=other))
     if name in ("dot", "matmul") and len(operands) == 2:
         yield from _products(*operands)
+    if name == "solve" and len(node.args) == 2:
+        transposed = _expression("{0}.T", node.args[0])
+        yield "wrong-product", _with(node, args=[transposed, node.args[1]])
+    if name in _ORDER_MATTERS and len(node.args) > 1:
+        first, second, *rest = node.args
+        yield "swapped-arguments", _with(node, args=[second, first, *rest])
     if name in _REDUCTIONS | _JOINS and owner is not None:
         others = [keyword for keyword in node.keywords if keyword.arg != "axis"]
         args = node.args[: 1 - is_method] if name in _REDUCTIONS else node.args
@@ -99,8 +118,8 @@ def _call(node: ast.Call) -> Edits:
         kept = [keyword for keyword in node.keywords if keyword.arg != "keepdims"]
         yield "broadcast-column", _with(node, keywords=kept)
     if name in ("reshape", "expand_dims") and operands:
-        yield "broadcast-column", _expression("({0}).reshape(-1)", node)
-    if name in ("round", "around", "int") and operands:
+        yield "broadcast-column", _expression("{0}.reshape(-1)", node)
+    if name in ("round", "around") and operands:
         yield "rounded", operands[0]
     if name == "transpose" and operands:
         yield "wrong-product", operands[0]
@@ -112,6 +131,8 @@ def _call(node: ast.Call) -> Edits:
 
 
 def _subscript(node: ast.Subscript) -> Edits:
+    if isinstance(node.value, ast.Name) and isinstance(node.ctx, ast.Load):
+        yield "wrong-axis", _with(node, value=_expression("{0}.T", node.value))
     match node:
         case ast.Subscript(value, ast.Constant(0 | 1 as axis)) if last_name(value) == "shape":
             yield "wrong-axis", _with(node, slice=ast.Constant(1 - axis))
@@ -119,17 +140,15 @@ def _subscript(node: ast.Subscript) -> Edits:
             for field in ("lower", "upper"):
                 for shifted in _shifts(getattr(part, field)):
                     yield "off-by-one", _with(node, slice=_with(part, **{field: shifted}))
-        case ast.Subscript(value, ast.Tuple([first, second])):
+        case ast.Subscript(value, ast.Tuple([_, second])):
             if ast.unparse(second) in ("None", "np.newaxis"):
                 yield "broadcast-column", value
-            else:
-                yield "wrong-axis", _with(node, slice=ast.Tuple([second, first], ast.Load()))
 
 
 def _shifts(bound: ast.expr | None) -> Iterator[ast.expr]:
     if bound is not None:
-        yield _expression("({0}) + 1", bound)
-        yield _expression("({0}) - 1", bound)
+        yield _expression("{0} + 1", bound)
+        yield _expression("{0} - 1", bound)
 
 
 def _around_loops(block: list[ast.stmt]) -> Iterator[tuple[str, list[ast.stmt]]]:
@@ -140,32 +159,46 @@ def _around_loops(block: list[ast.stmt]) -> Iterator[tuple[str, list[ast.stmt]]]
         *rest, last = loop.body
         if rest and isinstance(last, ast.Return):
             yield "early-return", [*before, _with(loop, body=rest), last, *after]
-        added_to = {
-            last_name(getattr(node.target, "value", node.target))
-            for node in ast.walk(loop)
-            if isinstance(node, ast.AugAssign)
-        } | {
-            last_name(node.targets[0])
-            for node in ast.walk(loop)
-            if isinstance(node, ast.Assign)
-            and isinstance(node.value, ast.BinOp)
-            and last_name(node.value.left) == last_name(node.targets[0])
-        }
-        resets = [
-            statement
-            for statement in before
-            if isinstance(statement, ast.Assign)
-            and any(last_name(node) in added_to - {None} for node in ast.walk(statement.targets[0]))
-            and _is_zero(statement.value)
-        ]
-        groups = [[reset] for reset in resets] + [resets[-2:], resets[:2], resets]
-        for group in {tuple(group): group for group in groups if group}.values():
-            yield "accumulator-not-reset", [*before, _with(loop, body=group + loop.body), *after]
+        for mistake, moved in _belonging_inside(before, loop):
+            yield mistake, [*before, _with(loop, body=moved + loop.body), *after]
 
 
-def _is_zero(value: ast.expr) -> bool:
-    return any(
-        (isinstance(node, ast.Constant) and node.value == 0)
+def _belonging_inside(
+    before: list[ast.stmt], loop: ast.stmt
+) -> Iterator[tuple[str, list[ast.stmt]]]:
+    """Assignments before a loop that may have been meant to run in each round."""
+    assignments = [each for each in before if isinstance(each, ast.Assign)]
+    changed = _changed_names(loop)
+    resets: list[ast.stmt] = [
+        each for each in assignments if _changed_names(each) & changed and _is_blank(each.value)
+    ]
+    groups = [[reset] for reset in resets] + [resets[-2:], resets[:2], resets]
+    for group in {tuple(group): group for group in groups if group}.values():
+        yield "accumulator-not-reset", group
+    stale: list[ast.stmt] = []
+    for each in assignments:
+        reads = {node.id for node in ast.walk(each.value) if isinstance(node, ast.Name)}
+        if reads & changed and not _changed_names(each) & changed:
+            stale.append(each)
+            changed = changed | _changed_names(each)
+    if stale:
+        yield "stale-gradient", stale
+
+
+def _changed_names(statement: ast.stmt) -> set[str | None]:
+    names = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Name(name, ast.Store()) | ast.Subscript(ast.Name(name), _, ast.Store()):
+                names.add(name)
+            case ast.Attribute(ast.Name(name), "append"):
+                names.add(name)
+    return {*names}
+
+
+def _is_blank(value: ast.expr) -> bool:
+    return isinstance(value, ast.Constant) or any(
+        (isinstance(node, ast.List | ast.Tuple) and all(map(_is_blank, node.elts)))
         or last_name(node) in ("zeros", "zeros_like")
         for node in ast.walk(value)
     )
@@ -178,4 +211,15 @@ def _with(node: Node, **fields: Any) -> Node:
 
 
 def _expression(pattern: str, *parts: ast.expr) -> ast.expr:
-    return ast.parse(pattern.format(*map(ast.unparse, parts)), mode="eval").body
+    """The pattern, with `{0}`, `{1}` and so on standing for the parts."""
+    names = [f"_{position}" for position in range(len(parts))]
+    tree = ast.parse(pattern.format(*names), mode="eval")
+    for node in list(ast.walk(tree)):
+        for field, value in ast.iter_fields(node):
+            items = value if isinstance(value, list) else [value]
+            filled = [
+                parts[names.index(item.id)] if getattr(item, "id", None) in names else item
+                for item in items
+            ]
+            setattr(node, field, filled if isinstance(value, list) else filled[0])
+    return tree.body

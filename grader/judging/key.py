@@ -25,7 +25,7 @@ class Case(msgspec.Struct, array_like=True):
 
 
 class WrongModel(msgspec.Struct, array_like=True):
-    mistake: str
+    mistake: str | None
     detail: str
     results: list[Any]  # for each ordinary visible case; None where the model has no answer
 
@@ -72,7 +72,7 @@ class AnswerKey:
             if file not in self._encoded:
                 self._encoded[file] = _cached(cache_folder() / _code_version() / file, derive)
             self._decoded[file] = msgspec.msgpack.decode(self._encoded[file], type=kind)
-        return self._decoded[file]  # type: ignore[no-any-return]
+        return self._decoded[file]
 
 
 def cache_folder() -> Path:

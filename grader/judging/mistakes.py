@@ -247,7 +247,7 @@ MISTAKES = {
         N_("The result is rounded"),
         N_(
             "Rounding throws away digits that later steps need. Return the full value, and "
-            "round only when you print. Look for `round`, `int` or `//`."
+            "round only when you print."
         ),
     ),
     "no-return": Mistake(

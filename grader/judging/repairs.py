@@ -16,6 +16,7 @@ MAX_REPAIRS = 120
 MAX_LINES = 150  # of one function
 CPU_SECONDS = 0.05  # a repair may turn a loop into an endless one
 MAX_LOST = 2
+_OF_DESCENT = ("sequential-update", "stale-gradient")
 
 
 class Repair(NamedTuple):
@@ -62,6 +63,7 @@ def _working(attempt: Attempt, repairs: list[Repair]) -> list[Repair]:
 
 
 def _repairs(attempt: Attempt, only: str | None = None) -> Iterator[Repair]:
+    descends = "lr" in attempt.exercise.arguments
     for statement in attempt.statements:
         root = statement.node
         if not isinstance(root, ast.FunctionDef | ast.Assign):
@@ -72,9 +74,8 @@ def _repairs(attempt: Attempt, only: str | None = None) -> Iterator[Repair]:
         module = ast.Module([root], [])
         for holder, key, node in _slots(module):
             for mistake, replacement in edits_of(node, first):
-                if only in (None, mistake):
-                    is_new = isinstance(replacement, ast.expr)
-                    holder[key] = ast.fix_missing_locations(replacement) if is_new else replacement
+                if only in (None, mistake) and (descends or mistake not in _OF_DESCENT):
+                    holder[key] = ast.fix_missing_locations(replacement)
                     patch = _compiled(statement, module)
                     holder[key] = node
                     if patch:
@@ -109,7 +110,7 @@ def _compiled(statement: Statement, module: ast.Module) -> Run | None:
 
 def _changed_line(node: Any, replacement: Any) -> int:
     """For a changed block, the line of the statement that moved into or out of its loop."""
-    if isinstance(node, ast.stmt) and not isinstance(node, ast.AugAssign):
+    if isinstance(node, ast.stmt):
         for field in ("body", "orelse"):
             for old, new in zip(getattr(node, field, []), getattr(replacement, field, [])):
                 if old is not new:

@@ -119,13 +119,12 @@ class Verdicts:
         place: Place | None = None,
     ) -> Verdict:
         points = float(self.rubric.points[self.exercise.name])
-        if diagnosis is None:
-            score = None if status == "ungraded" else points * share
-            return Verdict(status, score, points, None, remark, place=place)
-        mistake = diagnosis.mistake
-        message = " ".join(filter(None, [_(MISTAKES[mistake].advice), diagnosis.detail, remark]))
-        score = round(points * self.rubric.credit.get(mistake, share), 9)
-        return Verdict(status, score, points, mistake, message, place=diagnosis.place or place)
+        mistake, detail, line = diagnosis or Diagnosis(None)
+        advice = _(MISTAKES[mistake].advice) if mistake else ""
+        share = self.rubric.credit.get(mistake or "", share)
+        score = None if status == "ungraded" else round(points * share, 9)
+        message = " ".join(filter(None, [advice, detail, remark]))
+        return Verdict(status, score, points, mistake, message, place=line or place)
 
 
 def _flaw(findings: list[Finding]) -> tuple[str, list[Finding]]:

@@ -65,7 +65,7 @@ class Model:
 
     def stationary_equations(self, loss: sp.Expr) -> tuple[sp.Matrix, sp.Matrix]:
         """The linear system "gradient = 0", less the 2 that every square brings down."""
-        return sp.linear_eq_to_matrix(self.gradient(loss / 2), self.theta)  # type: ignore[no-any-return]
+        return sp.linear_eq_to_matrix(self.gradient(loss / 2), self.theta)
 
     @cached_property
     def normal_equations(self) -> tuple[sp.Matrix, sp.Matrix]:
