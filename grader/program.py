@@ -4,6 +4,7 @@ import __future__
 
 import ast
 from dataclasses import dataclass, field
+from functools import cached_property
 from types import CodeType
 
 import msgspec
@@ -31,9 +32,12 @@ class Source:
         """The file name that its code is compiled under, and so appears in tracebacks."""
         return self.file if self.cell is None else f"{self.file}#{self.cell}"
 
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
     def place(self, line: int) -> Place:
-        lines = self.text.split("\n")
-        text = lines[line - 1].strip() if 0 < line <= len(lines) else ""
+        text = self.lines[line - 1].strip() if 0 < line <= len(self.lines) else ""
         return Place(self.file, line, self.cell, text[:200])
 
 

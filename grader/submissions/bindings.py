@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+from bisect import bisect_left
 from collections.abc import Collection
 from enum import IntEnum
 
@@ -11,6 +12,7 @@ from grader.submissions.units import Module, Unit
 
 END = 1 << 30  # the position after a module's last statement, when answers are called
 _WRAPPERS = {"partial", "vectorize", "wraps", "cache", "lru_cache", "jit", "njit", "lambdify"}
+_NUMBERS = {"inf", "Inf", "infty", "nan", "NaN", "pi", "e", "maxsize"}
 
 
 class Kind(IntEnum):
@@ -28,6 +30,7 @@ class Bindings:
         self.modules, self.wanted = modules.by_key, wanted
         self._kinds: dict[tuple[Unit, str], Kind] = {}
         self._counted: dict[tuple[Module, str], list[Unit]] = {}
+        self._makers: dict[Definition, bool] = {}
         self._called: dict[Module, set[str]] = {}
 
     def counted(self, module: Module, name: str) -> list[Unit]:
@@ -51,9 +54,10 @@ class Bindings:
             units = [unit for unit in units if kinds[unit] > Kind.VALUE]
         if best > Kind.STUB:
             units = [unit for unit in units if kinds[unit] != Kind.STUB]
-        if any(not unit.guarded and kinds[unit] != Kind.BROKEN for unit in units):
+        if any(not (unit.guarded or unit.error) for unit in units):
             units = [unit for unit in units if not unit.guarded]
-        return [unit for unit in units if kinds[unit] != Kind.BROKEN] or units
+        sound = [unit for unit in units if not unit.error and kinds[unit] != Kind.BROKEN]
+        return sound or units
 
     def kind(self, unit: Unit, name: str) -> Kind:
         if (unit, name) not in self._kinds:
@@ -81,46 +85,43 @@ class Bindings:
             return Kind.FUNCTION if self._makes_function(value, unit) else Kind.VALUE
         if not isinstance(value, ast.Name | ast.Attribute):
             return Kind.VALUE
-        if isinstance(value, ast.Attribute) and isinstance(value.value, ast.Subscript):
-            return Kind.VALUE
         found = self.lookup(value, unit)
-        if not found:
-            is_builtin = isinstance(value, ast.Name) and hasattr(builtins, value.id)
-            return Kind.IMPORTED if is_builtin else Kind.VALUE
-        if isinstance(value, ast.Attribute) and isinstance(value.value, ast.Call):
-            return Kind.VALUE
-        return self.kind(*found)
+        if isinstance(value, ast.Name):
+            unbound = Kind.IMPORTED if hasattr(builtins, value.id) else Kind.VALUE
+            return self.kind(*found) if found else unbound
+        if self._is_method(unit.module, value.attr):
+            return Kind.FUNCTION
+        is_plain = isinstance(value.value, ast.Name | ast.Attribute) and value.attr not in _NUMBERS
+        return self.kind(*found) if found and is_plain else Kind.VALUE
+
+    def _is_method(self, module: Module, name: str) -> bool:
+        return any(
+            isinstance(part, Function) and part.name == name and not part.decorator_list
+            for unit in module.units
+            if isinstance(unit.node, ast.ClassDef)
+            for part in unit.node.body
+        )
 
     def _makes_function(self, call: ast.Call, unit: Unit) -> bool:
-        root, parts = root_of(call.func)
-        if (parts[-1] if parts else root) in _WRAPPERS:
+        if _is_wrapper(call):
             return True
         found = self.lookup(call.func, unit)
         maker = found and found[0].effects.binds[found[1]]
         if isinstance(maker, ast.Lambda):
             return isinstance(maker.body, ast.Lambda)
-        if not isinstance(maker, Definition) or found and found[1] in self.wanted:
+        if isinstance(call.func, ast.Call) or not isinstance(maker, Definition):
             return False
-        inner = {part.name for part in ast.walk(maker) if isinstance(part, Function)}
-        if isinstance(maker, ast.ClassDef):
-            return "__call__" in inner and not parts
-        for part in ast.walk(maker):
-            if isinstance(part, ast.Return) and (value := part.value):
-                if isinstance(value, ast.Call):
-                    root, parts = root_of(value.func)
-                    if (parts[-1] if parts else root) in _WRAPPERS:
-                        return True
-                elif isinstance(value, ast.Lambda) or getattr(value, "id", "") in inner:
-                    return True
-        return False
+        if maker not in self._makers:
+            self._makers[maker] = _returns_function(maker)
+        return self._makers[maker] and (isinstance(maker, Function) or type(call.func) is ast.Name)
 
     def lookup(self, expression: ast.expr, unit: Unit) -> tuple[Unit, str] | None:
         """What `name` or `helpers.name` means where a statement stands."""
         name, parts = root_of(expression)
-        earlier = [each for each in unit.module.binders.get(name, []) if each.index < unit.index]
-        if not earlier:
+        binders = unit.module.binders.get(name, [])
+        if not (earlier := bisect_left(binders, unit.index, key=lambda each: each.index)):
             return None
-        found = self.origin(earlier[-1], name)
+        found = self.origin(binders[earlier - 1], name)
         key, taken = found[0].links.get(found[1], ("", ""))
         if taken is None and (target := self.member(key, parts)):
             units = self.counted(*target)
@@ -163,3 +164,22 @@ class Bindings:
                 if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
             }
         return name in self._called[module]
+
+
+def _is_wrapper(value: ast.expr | None) -> bool:
+    """`partial(f, 1)` and `lru_cache()(f)` are functions. `vectorize(f)(x)` is a result."""
+    if not isinstance(value, ast.Call):
+        return False
+    root, parts = root_of(value.func)
+    name = parts[-1] if parts else root
+    return name in (("wraps", "lru_cache") if isinstance(value.func, ast.Call) else _WRAPPERS)
+
+
+def _returns_function(maker: Definition) -> bool:
+    inner = {part.name for part in ast.walk(maker) if isinstance(part, Function)}
+    if isinstance(maker, ast.ClassDef):
+        return "__call__" in inner
+    return any(
+        isinstance(value, ast.Lambda) or _is_wrapper(value) or getattr(value, "id", "") in inner
+        for value in (part.value for part in ast.walk(maker) if isinstance(part, ast.Return))
+    )

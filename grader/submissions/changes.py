@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from grader.submissions.bindings import Bindings
 from grader.submissions.effects import Definition, Effects, Function, Import, effects_of, root_of
+from grader.submissions.parsing import TooComplex
 from grader.submissions.units import Module, Unit
 
+MAX_FOLLOWED = 100_000
 Global = tuple[Module, str]
 _CHANGE_AN_ARGUMENT = {
     *("setattr", "shuffle", "fill_diagonal", "copyto", "put", "place", "putmask", "at"),
@@ -20,6 +22,7 @@ class Changes:
         self._direct: dict[Global, list[Unit]] = {}
         self._all: dict[Global, list[Unit]] | None = None
         self._by_call: dict[ast.AST, set[Global]] = {}
+        self._followed = 0
         self._units = [
             unit
             for module in bindings.modules.values()
@@ -38,8 +41,19 @@ class Changes:
             self._all = {}
             for unit in self._units:
                 for changed in set(self._changed(unit.effects, unit.module, follow=True)):
-                    self._all.setdefault(changed, []).append(unit)
+                    for alias in self._aliases(changed):
+                        self._all.setdefault(alias, []).append(unit)
         return self._all.get((module, name), [])
+
+    def _aliases(self, changed: Global) -> set[Global]:
+        """After `row = table[0]`, a change to `row` is one to `table`."""
+        found = {changed}
+        while isinstance(value := self._value(changed), ast.Name | ast.Attribute | ast.Subscript):
+            changed = self._resolve(changed[0], *root_of(value))
+            if changed in found or len(found) > 10 or self._is_library(changed):
+                break
+            found.add(changed)
+        return found
 
     def _changed(self, effects: Effects, module: Module, follow: bool) -> Iterator[Global]:
         for target in effects.stores:
@@ -48,8 +62,6 @@ class Changes:
             # `np.float = float` mends a library, where `plt.rcParams[...] = ...` is no matter.
             if not self._is_library(owner) or isinstance(target, ast.Attribute):
                 yield owner
-            if name in ("globals", "vars") and isinstance(target, ast.Subscript):
-                yield from ((module, each) for each in self.bindings.wanted)
         for call in effects.calls:
             name, parts = root_of(call.func)
             owner = self._resolve(module, name, parts)
@@ -64,6 +76,9 @@ class Changes:
             # A call of an exercise is a trial of it, and no set-up.
             if follow and definition and owner[1] not in self.bindings.wanted:
                 changed = self._changed_by_calling(definition, owner[0])
+                self._followed += len(changed)
+                if self._followed > MAX_FOLLOWED:
+                    raise TooComplex
                 yield from changed
                 if (owner[0], "") in changed:
                     arguments += [*call.args, *(each.value for each in call.keywords)]

@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 
 from grader.submissions.effects import Import, bound_name, effects_of, is_stub, statements_in
 from grader.submissions.notebooks import File
+from grader.submissions.parsing import MAX_STATEMENTS, TooComplex
 from grader.submissions.units import Module, Unit, load
 from grader.submissions.work import EXTENSION, kind_of
 
@@ -41,7 +42,8 @@ class Modules:
         self.by_key: dict[str, Module] = {}
         self._paths: dict[Module, tuple[str, ...]] = {}
         self._linked: set[Module] = set()
-        self._copies = 50_000  # how many names star imports may still copy
+        self._attributes: dict[Module, dict[str, list[str]]] = {}
+        self._count = 0
         # The latest script of a name gets the plain key.
         for file in sorted(
             files, key=lambda f: (kind_of(f.name) == "ipynb", -stem_and_version(f.name)[1], f.name)
@@ -53,6 +55,7 @@ class Modules:
                 key += "_"
             self.by_key[key] = module = load(key, file)
             self._paths[module] = path
+            self._spend(len(module.units))
         self.packages = {
             ".".join((PACKAGE, *path[:end])): path[:end]
             for path in self._paths.values()
@@ -62,27 +65,30 @@ class Modules:
         for module in self.by_key.values():
             self._link(module)
 
+    def _spend(self, statements: int) -> None:
+        self._count += statements
+        if self._count > MAX_STATEMENTS:
+            raise TooComplex
+
     def _link(self, module: Module) -> None:
         if module in self._linked:
             return
         self._linked.add(module)
-        units = []
+        units: list[Unit] = []
+        importing = {source for source in module.file.sources if "import" in source.text}
         for unit in module.units:
-            for node in self._imports_in(unit):
-                self._rewrite(node, unit)
+            if unit.effects.imports or (unit.source in importing and hasattr(unit.node, "body")):
+                for node in imports_within(unit.node):
+                    self._spend(node is not unit.node)
+                    self._rewrite(node, unit)
             if "*" in unit.links:
                 units += self._spell_out_star(unit)
             else:
                 units.append(unit)
-        module.units, module.binders = [], {}
-        for unit in units:
-            module.add(unit)
-
-    def _imports_in(self, unit: Unit) -> Iterator[Import]:
-        if isinstance(unit.node, Import):
-            yield unit.node
-        elif hasattr(unit.node, "body") and "import" in unit.source.text:
-            yield from imports_within(unit.node)
+        if units != module.units:
+            module.units, module.binders = [], {}
+            for unit in units:
+                module.add(unit)
 
     def _rewrite(self, node: Import, unit: Unit) -> None:
         module = unit.module
@@ -90,8 +96,8 @@ class Modules:
             for alias in node.names:
                 name, parts = bound_name(alias), alias.name.split(".")
                 if parts[-1] in self._names:
-                    used = alias.asname or alias.name
-                    if key := self._find(parts, 0, module, _attributes(module, used)):
+                    used = self.attributes_of(alias.asname or parts[-1], module)
+                    if key := self._find(parts, 0, module, used):
                         if not alias.asname:  # `import a.b` binds `a`
                             key = key.rsplit(".", len(parts) - 1)[0]
                         alias.name, alias.asname = key, name
@@ -117,7 +123,7 @@ class Modules:
         folder = tuple(part.replace(".", "_") for part in importer.file.name.split("/")[:-1])
         expected = (*folder[: max(len(folder) - max(level - 1, 0), 0)], *parts)
         paths = {module.key: path for module, path in self._paths.items()}
-        found = []
+        found: list[tuple[bool, bool, bool, int, str]] = []
         for key, path in (*paths.items(), *self.packages.items()):
             if key == importer.key:
                 continue
@@ -129,6 +135,15 @@ class Modules:
                 if provides or (exact and not is_library):
                     found.append((not provides, path != expected, not exact, len(found), key))
         return min(found)[-1] if found else None
+
+    def attributes_of(self, name: str, module: Module) -> list[str]:
+        """Whatever follows `name.` in a file."""
+        if module not in self._attributes:
+            self._attributes[module] = table = {}
+            text = "\n".join(source.text for source in module.file.sources)
+            for owner, attribute in set(re.findall(r"\b(\w++)\.(?!py\b)(?=(\w+))", text)):
+                table.setdefault(owner, []).append(attribute)
+        return self._attributes[module].get(name, [])
 
     def _provides(
         self, key: str, names: list[str], modules: bool = True, modules_only: bool = False
@@ -151,8 +166,8 @@ class Modules:
         if not (target := self.by_key.get(key)):
             return
         self._link(target)
-        for name in _exported(target)[: max(self._copies, 0)]:
-            self._copies -= 1
+        for name in _exported(target):
+            self._spend(1)
             alias = ast.copy_location(ast.alias(name), unit.node)
             node = ast.copy_location(ast.ImportFrom(key, [alias], 0), unit.node)
             links: dict[str, tuple[str, str | None]] = {name: (key, name)}
@@ -178,8 +193,3 @@ def _exported(module: Module) -> list[str]:
     if len(listed) == 1 and isinstance(value := listed[0].effects.binds["__all__"], ast.List):
         return [str(each.value) for each in value.elts if isinstance(each, ast.Constant)]
     return sorted(name for name in module.binders if not name.startswith("_"))
-
-
-def _attributes(module: Module, name: str) -> list[str]:
-    pattern = re.compile(rf"(?<![\w.]){re.escape(name)}\.(?!py\b)(\w+)")
-    return list({found for source in module.file.sources for found in pattern.findall(source.text)})

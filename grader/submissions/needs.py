@@ -7,15 +7,12 @@ from collections.abc import Iterator
 from grader.submissions.bindings import END, Bindings
 from grader.submissions.changes import Changes
 from grader.submissions.effects import Definition, Import, Reads, is_literal, reads_of, root_of
+from grader.submissions.parsing import TooComplex
 from grader.submissions.units import Module, Unit
 
-MAX_STEPS = 300_000
+MAX_STEPS = 100_000
 # Libraries that draw, or that serve a notebook. They offer nothing that an answer computes with.
 SHOWY = {"matplotlib", "seaborn", "plotly", "google", "IPython", "ipywidgets", "grader", "turtle"}
-
-
-class TooComplex(Exception):
-    pass
 
 
 class Needs:

@@ -12,6 +12,7 @@ from grader.program import Source
 from grader.submissions.entries import Unreadable
 
 MAX_CELLS = 10_000
+MAX_JSON_VALUES = 3_000_000
 
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w+)(.*)")
 _PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun", "debug", "python", "python3", "memit"}
@@ -41,6 +42,7 @@ class _Notebook(msgspec.Struct):
 
 def read_script(name: str, text: str) -> File:
     text = _EXPORTED_CELL.sub(lambda cell: re.sub("(?m)^# ?", "", cell[0]), _tidy(text))
+    text = re.sub(r";base64,[\w+/=]{1000,}", ";base64,", text)  # pictures from exported text cells
     return File(name, [Source(name, text)])
 
 
@@ -64,7 +66,7 @@ def read_notebook(name: str, data: bytes) -> list[File]:
 
 
 def _cells(data: bytes) -> list[_Cell]:
-    if len(data) > 1 << 20 and data.count(b"{") > 100 * MAX_CELLS:
+    if len(data) > 1 << 20 and data.count(b",") > MAX_JSON_VALUES:
         raise Unreadable(_("The notebook is too large. Clear its outputs and save it again."))
     try:
         cells = msgspec.json.decode(data, type=_Notebook).cells

@@ -8,14 +8,19 @@ from dataclasses import dataclass
 from grader.language import _
 from grader.program import Remark, Source
 
+MAX_STATEMENTS = 5_000  # at the top level, in all of a submission
 # Python raises the last three for null bytes and for code that is nested too deeply.
 PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 _STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITION = re.compile(r"(?im)^([^\w\n#'\"]*)(?:async\s+)?(?:def|class)\s+(\w+)")
 _UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF")
-_MAGIC = re.compile(r"(\s*)(?:(?:[\w, ]+=\s*)?(?:%+[a-zA-Z]|!(?!=))|\?|[\w.]+\?+\s*$)")
+_MAGIC = re.compile(r"(\s*+)(?:(?:[\w, ]++=\s*+)?(?:%++[a-zA-Z]|!(?!=))|\?|[\w.]++\?++\s*+$)")
 _PLAIN_FORMS = str.maketrans("“”‘’。、【】−–—×÷", "\"\"''.,[]---*/")
+
+
+class TooComplex(Exception):
+    """The code would take too long to follow."""
 
 
 @dataclass
@@ -92,7 +97,7 @@ class _Salvage:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.lines = source.text.split("\n")
+        self.lines = list(source.lines)
         self.allowance = 10 * len(source.text) + 500_000  # characters to spend on second tries
         first = next((line for line in self.lines if line.strip() and "%%" not in line), "")
         if source.cell is not None and (indent := first[: len(first) - len(first.lstrip())]):
@@ -100,8 +105,10 @@ class _Salvage:
 
     def statements(self) -> list[ast.stmt | Broken]:
         parsed: list[ast.stmt | Broken] = []
-        start = 0
+        start = pieces = 0
         while start < len(self.lines):
+            if (pieces := pieces + 1) > 2 * MAX_STATEMENTS:
+                raise TooComplex
             end = self._next_start(start)
             result = self._parse(start, end)
             if isinstance(result, BaseException):

@@ -1,7 +1,6 @@
 """The chosen statements, in an order in which they can run."""
 
 import ast
-import re
 from collections.abc import Iterator
 
 from grader.program import Statement, compile_statement
@@ -9,6 +8,8 @@ from grader.submissions.effects import Import
 from grader.submissions.imports import PACKAGE, Modules, imports_within
 from grader.submissions.needs import SHOWY, Needs
 from grader.submissions.units import Module, Unit
+
+MAX_PRELOADS = 50
 
 
 def statements_for(
@@ -24,8 +25,8 @@ def statements_for(
             _protect_functions(unit, needs)
         if not unit.code:
             continue
-        for library in _libraries(unit, reads.has_import):
-            if library not in loaded:
+        for library in _libraries(unit, modules, reads.has_import):
+            if library not in loaded and len(loaded) < MAX_PRELOADS:
                 loaded.add(library)
                 statements.append(_preload(unit, *library))
         read = frozenset(reads.now | reads.later)
@@ -37,10 +38,12 @@ def statements_for(
 def _in_order(kept: set[Unit], modules: Modules) -> list[Unit]:
     """Imported files first. In a circle of imports, the one that closes it waits for its file."""
     ordered: list[Unit] = []
+    placed: set[Unit] = set()
     waiting: dict[Module, list[Unit] | None] = {}  # None once a module is complete
 
     def run(module: Module) -> None:
-        waiting[module] = held = []
+        held: list[Unit] = []
+        waiting[module] = held
         units = [unit for unit in module.units if unit in kept]
         for unit in units:
             queue = ordered
@@ -50,9 +53,11 @@ def _in_order(kept: set[Unit], modules: Modules) -> list[Unit]:
                         run(other)
                     elif taken and isinstance(unit.node, Import) and other is not module:
                         later = waiting[other]
-                        is_ready = set(other.binders.get(taken, [])) & set(ordered)
+                        is_ready = not placed.isdisjoint(other.binders.get(taken, []))
                         queue = queue if later is None or is_ready else later
             queue.append(unit)
+            if queue is ordered:
+                placed.add(unit)
         ordered.extend(held)
         waiting[module] = None
 
@@ -93,14 +98,14 @@ def _protect_functions(unit: Unit, needs: Needs) -> None:
         unit.code = compile_statement(unit.node, unit.source)
 
 
-def _libraries(unit: Unit, has_import: bool) -> Iterator[tuple[str, tuple[str, ...]]]:
+def _libraries(
+    unit: Unit, modules: Modules, has_import: bool
+) -> Iterator[tuple[str, tuple[str, ...]]]:
     """What a statement would import late, on the clock of a call."""
     if isinstance(unit.node, ast.Import):
         alias = unit.node.names[0]
         if alias.name in ("scipy", "sklearn"):  # these import their parts when first touched
-            pattern = re.compile(rf"\b{alias.asname or alias.name}\.([a-z_]+)\.")
-            texts = "\n".join(source.text for source in unit.module.file.sources)
-            for part in sorted(set(pattern.findall(texts)))[:20]:
+            for part in sorted(modules.attributes_of(alias.asname or alias.name, unit.module)):
                 yield f"{alias.name}.{part}", ()
     elif has_import and not isinstance(unit.node, ast.ImportFrom):
         for node in imports_within(unit.node):
@@ -116,7 +121,9 @@ def _libraries(unit: Unit, has_import: bool) -> Iterator[tuple[str, tuple[str, .
 
 def _preload(unit: Unit, library: str, names: tuple[str, ...]) -> Statement:
     node = ast.copy_location(ast.Import([ast.alias(library)]), unit.node)
-    call = ast.parse(f"__import__({library!r}, fromlist={names!r})").body[0]
+    # If the library is missing, the student's own import will say so, or handle it.
+    text = f"try: __import__({library!r}, fromlist={names!r})\nexcept ImportError: pass"
+    call = ast.parse(text).body[0]
     code = compile_statement(ast.increment_lineno(call, node.lineno - 1), unit.source)
     ast.fix_missing_locations(node)
     return Statement(unit.module.key, unit.source, node, code, frozenset(), frozenset())

@@ -4,15 +4,17 @@ import ast
 import re
 import warnings
 from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
 
 from grader.language import _
 from grader.program import Answer, Program, Remark
 from grader.submissions.bindings import Bindings, Kind
 from grader.submissions.effects import Definition, Function, Import, root_of
 from grader.submissions.imports import Modules, stem_and_version
-from grader.submissions.needs import Needs, TooComplex
+from grader.submissions.needs import Needs
+from grader.submissions.parsing import TooComplex
 from grader.submissions.running import statements_for
-from grader.submissions.units import Unit
+from grader.submissions.units import Module, Unit
 from grader.submissions.work import Work
 from grader.text import where
 
@@ -36,7 +38,7 @@ def select_program(
         try:
             return _Selection(work, wanted, homes or {}, arities or {}).program()
         except (TooComplex, RecursionError):
-            message = _("This code is too tangled to check. Hand in only your answers.")
+            message = _("This code is too long or tangled to check. Hand in only your answers.")
             remark = Remark(message, work.files[0].sources[0].place(1))
             return Program(
                 broken=dict.fromkeys(wanted, remark), doubts=dict.fromkeys(wanted, remark)
@@ -55,6 +57,7 @@ class _Selection:
         self.modules = Modules(work.files)
         self.bindings = Bindings(self.modules, self.wanted)
         self.needs = Needs(self.bindings)
+        self._doubted: dict[tuple[Module, str], list[Remark]] = {}
 
     def program(self) -> Program:
         program = Program()
@@ -86,7 +89,7 @@ class _Selection:
 
     def _candidates(self, name: str) -> list[Unit]:
         """Each file's last word on a name, the likeliest to be the answer first."""
-        units = {}
+        units: dict[Unit, None] = {}
         for module in self.modules.by_key.values():
             if name in module.binders and (counted := self.bindings.counted(module, name)):
                 real, real_name = self.bindings.origin(counted[-1], name)
@@ -121,10 +124,17 @@ class _Selection:
         for each in needed:
             reads = self.needs.reads(each)
             read.update((each.module, one) for one in (*reads.now, *reads.later))
-        for module, one in sorted(read, key=lambda pair: (pair[0].key, pair[1])):
-            binders, counted = module.binders.get(one, []), self.bindings.counted(module, one)
-            if len(binders) > 1 or len(counted) < len(binders):
-                yield from self._passed_over(one, binders, counted)
+        doubtful = [pair for pair in read if self._doubt_about(*pair)]
+        for pair in sorted(doubtful, key=lambda pair: (pair[0].key, pair[1])):
+            yield from self._doubt_about(*pair)
+
+    def _doubt_about(self, module: Module, name: str) -> list[Remark]:
+        if (module, name) not in self._doubted:
+            binders, counted = module.binders.get(name, []), self.bindings.counted(module, name)
+            is_plain = len(binders) == len(counted) < 2
+            remarks = [] if is_plain else list(islice(self._passed_over(name, binders, counted), 1))
+            self._doubted[module, name] = remarks
+        return self._doubted[module, name]
 
     def _passed_over(self, name: str, binders: list[Unit], counted: list[Unit]) -> Iterator[Remark]:
         if not counted:
@@ -136,19 +146,21 @@ class _Selection:
                 yield _remark(pattern, skipped[-1], name)
             return
         last = counted[-1]
+        is_constant = self.bindings.kind(last, name) == Kind.VALUE
         for unit in binders:
             kind, value = self.bindings.kind(unit, name), unit.effects.binds[name]
-            if unit.index > last.index and kind == Kind.BROKEN and unit.error:
+            if unit.index > last.index and unit.error and (kind == Kind.BROKEN or is_constant):
                 pattern = _("This `{name}` has a syntax error, so the one at {place} counted.")
                 message = _remark(pattern, unit, name, last).message
                 yield Remark(f"{message} {unit.error.message}", unit.error.place)
             elif unit.index > last.index and (kind > Kind.BROKEN or _may_wrap(value, name)):
                 pattern = _("This line sets `{name}`, and was not run. The one at {place} counted.")
                 yield _remark(pattern, unit, name, last)
-            elif kind == Kind.FUNCTION and isinstance(last.node, Import) and unit is not last:
-                if isinstance(value, Definition):
-                    pattern = _("This `{name}` is replaced by the import at {place}.")
-                    yield _remark(pattern, unit, name, last)
+            elif (
+                isinstance(last.node, Import) and isinstance(value, Definition) and kind > Kind.STUB
+            ):
+                pattern = _("This `{name}` is replaced by the import at {place}.")
+                yield _remark(pattern, unit, name, last)
 
     def _nested_definition(self, name: str) -> Remark | None:
         """An answer that was indented into another function, or written as a method."""
@@ -170,12 +182,12 @@ class _Selection:
                 if name in program.answers or name in program.broken:
                     continue
                 unit = (self.bindings.counted(module, name) or binders)[-1]
+                is_function = isinstance(unit.effects.binds[name], Function | ast.Lambda)
                 if error := self.bindings.origin(unit, name)[0].error:
                     if name not in self.wanted:
                         program.broken[name] = error
-                elif isinstance(unit.effects.binds[name], Function | ast.Lambda):
-                    if unit not in kept and name not in self.wanted:
-                        program.unused[name] = unit.source.place(unit.node.lineno)
+                elif is_function and unit not in kept and name not in self.wanted:
+                    program.unused[name] = unit.source.place(unit.node.lineno)
 
 
 def _remark(pattern: str, unit: Unit, name: str, counted: Unit | None = None) -> Remark:

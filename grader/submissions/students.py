@@ -59,6 +59,14 @@ class _Child:
             return _children(self.entries) if self.is_folder else []
         return []
 
+    @cached_property
+    def contents(self) -> "list[_Child]":
+        """What is inside, also if this is a zip."""
+        with suppress(Unreadable):
+            if not self.is_folder and kind_of(self.name) == "zip":
+                return _unzipped(self.entries[0])
+        return self.inside
+
 
 def find_students(
     path: Path, assignment: str | None = None, skip: Collection[Path] = ()
@@ -125,45 +133,41 @@ def _unwrapped(name: str, children: list[_Child], zipped: bool) -> tuple[str, li
             return "submitted", names["submitted"].inside
         if len(candidates) != 1 or downloads.labels(list(names)):
             break
-        only, inside = candidates[0], candidates[0].inside
-        if kind_of(only.name) == "zip" and not only.is_folder:
-            with suppress(Unreadable):
-                inside = _unzipped(only.entries[0])
-        if not _is_class(only.name, inside, is_expected=zipped or _stem(only.name) == name):
+        only = candidates[0]
+        if not _is_class(only, _stem(only.name) == name, zipped):
             break
         strays = [child for child in children if child is not only]
-        name, children = only.name, inside + strays
+        name, children = only.name, only.contents + strays
     return name, children
 
 
-def _is_class(name: str, inside: list[_Child], is_expected: bool) -> bool:
-    names = [child.name for child in inside if child.may_be_work]
-    if name == "submitted" or "submitted" in names or downloads.labels(names):
-        return bool(names)
-    if len(names) > 1 and all(kind_of(each) == "zip" for each in names):
+def _is_class(child: _Child, is_namesake: bool, zipped: bool, depth: int = 0) -> bool:
+    """Whether a lone folder or zip holds the class. A zip's lone folder usually does."""
+    inside = [each for each in child.contents if each.may_be_work]
+    names = [each.name for each in inside]
+    if not names or depth > MAX_WRAPPERS or any(map(_ONE_STUDENTS_FILE.fullmatch, names)):
+        return False
+    if is_namesake or "submitted" in (child.name, *names) or downloads.labels(names):
         return True
-    if len(names) == 1 and any(child.is_folder for child in inside):
-        lone = next(child for child in inside if child.is_folder)
-        return name.count("/") < MAX_WRAPPERS and _is_class(
-            f"{name}/{lone.name}", lone.inside, is_expected
-        )
-    return is_expected and len(names) > 1 and not any(map(_ONE_STUDENTS_FILE.fullmatch, names))
+    if len(names) == 1:
+        return _is_class(inside[0], False, zipped, depth + 1)
+    return zipped or all(kind_of(name) == "zip" for name in names)
 
 
 def _nbgrader(name: str, children: list[_Child], assignment: str | None) -> list[Handin]:
     """`STUDENT/ASSIGNMENT/NOTEBOOK`, known by its timestamps or by its name."""
     folders = [each for child in children for each in child.inside if each.is_folder]
-    is_tree = name == "submitted" and all(
-        each.is_folder for child in children for each in child.inside
-    )
-    if not folders or not (is_tree or any(map(_timestamp_file, folders))):
+    is_tree = name == "submitted" and 2 * len(folders) > sum(len(c.inside) or 1 for c in children)
+    with_times = sum(any(map(_timestamp_file, child.inside)) for child in children)
+    if not folders or not (is_tree or 2 * with_times > len(children)):
         return []
     stamped = {folder.name for folder in folders if _timestamp_file(folder)}
     assignments = sorted(stamped or {folder.name for folder in folders})
     if not any(folder.name == assignment for folder in folders):
         if len(assignments) > 1:
+            listed = printable(", ".join(assignments))
             raise KitError(
-                f"This nbgrader tree holds several assignments ({printable(', '.join(assignments))}). "
+                f"This nbgrader tree holds several assignments ({listed}). "
                 "Use an assignment that is named after one of them."
             )
         assignment = assignments[0]

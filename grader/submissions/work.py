@@ -14,9 +14,10 @@ from grader.submissions.entries import Entry, Unreadable
 from grader.submissions.notebooks import File, read_notebook, read_script
 from grader.text import printable
 
-MAX_SCRIPT_BYTES = 1 << 20
+MAX_SCRIPT_BYTES = 20 << 20
 MAX_NOTEBOOK_BYTES = 100 << 20
 MAX_UNPACKED_BYTES = 300 << 20
+MAX_SOURCE_CHARACTERS = 150_000  # in one script or cell
 MAX_CODE_CHARACTERS = 500_000
 MAX_FILES = 200  # of code, and zips
 MAX_ZIP_DEPTH = 4
@@ -156,6 +157,10 @@ class _Reader:
 
     def _admits(self, source: Source) -> bool:
         if not source.text.strip():
+            return False
+        if len(source.text) > MAX_SOURCE_CHARACTERS:
+            reason = _("The limit is {count:,} characters of code in one script or cell.")
+            self._complain(source.origin, reason.format(count=MAX_SOURCE_CHARACTERS))
             return False
         cost = len(source.text) + 50  # a flood of tiny cells is not free
         if self.characters + cost > MAX_CODE_CHARACTERS:
