@@ -17,7 +17,17 @@ from grader.curriculum.exercise import Argument, Chapter, Result
 from grader.curriculum.slips import Slip
 from grader.language import N_
 
-chapter = Chapter("ex01_residuals", N_("Predictions and residuals"))
+chapter = Chapter(
+    "ex01_residuals",
+    N_("Predictions and residuals"),
+    lesson=N_(
+        "A linear model predicts a number from features. Each feature $x_j$ has a weight "
+        "$w_j$, and the intercept $b$ is the prediction where all features are 0.\n\n"
+        "$$\\hat y_i = b + w_1 x_{i1} + \\dots + w_d x_{id}$$\n\n"
+        "A residual tells how far an observed value lies above its prediction.\n\n"
+        "$$r_i = y_i - \\hat y_i$$"
+    ),
+)
 
 PREDICTION_SLIPS = [
     Slip("missing-intercept", lambda c: c.but(b=0)),

@@ -7,7 +7,20 @@ from grader.curriculum.exercise import Argument, Chapter
 from grader.curriculum.slips import Given, Slip, scaled, slips_of_a_mean
 from grader.language import N_
 
-chapter = Chapter("ex02_metrics", N_("Measuring the error"))
+chapter = Chapter(
+    "ex02_metrics",
+    N_("Measuring the error"),
+    lesson=N_(
+        "To compare models, we turn the $n$ residuals into one number. Squaring them keeps "
+        "errors of opposite sign from cancelling, and makes large ones count most.\n\n"
+        "$$\\mathrm{SSE} = \\sum_{i=1}^n r_i^2 \\qquad \\mathrm{MSE} = "
+        "\\frac{\\mathrm{SSE}}{n} \\qquad \\mathrm{MAE} = \\frac{1}{n} \\sum_{i=1}^n "
+        "|r_i|$$\n\n"
+        "$R^2$ has no unit. It compares the model with always predicting the mean $\\bar "
+        "y$.\n\n"
+        "$$R^2 = 1 - \\frac{\\mathrm{SSE}}{\\sum_i (y_i - \\bar y)^2}$$"
+    ),
+)
 
 BY_HAND = {"y": [3.0, 5.0, 4.0, 8.0], "y_pred": [2.0, 7.0, 4.0, 6.0]}
 CASES = {"one-row": {"n": 1}, "perfect-fit": {"y_pred": lambda draw: draw["y"]}}

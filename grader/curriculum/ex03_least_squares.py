@@ -8,7 +8,18 @@ from grader.curriculum.exercise import Chapter, Result
 from grader.curriculum.slips import Given, Slip, scaled, slips_of_theta, through_origin
 from grader.language import N_
 
-chapter = Chapter("ex03_least_squares", N_("Least squares"))
+chapter = Chapter(
+    "ex03_least_squares",
+    N_("Least squares"),
+    lesson=N_(
+        "Least squares picks the parameters $\\theta = (b, w_1, \\dots, w_d)$ with the "
+        "least MSE. Put a column of ones in front of the features, and call that matrix "
+        "$A$. The predictions are then $A\\theta$.\n\n"
+        "At the minimum, every partial derivative of the loss is 0. That gives one linear "
+        "equation for each parameter: the normal equations.\n\n"
+        "$$A^\\top A \\, \\theta = A^\\top y$$"
+    ),
+)
 
 BY_HAND = {"X": [[0.0], [1.0], [2.0]], "y": [1.0, 2.0, 6.0]}
 

@@ -10,7 +10,19 @@ from grader.curriculum.exercise import Argument, Chapter, Result
 from grader.curriculum.slips import Given, Slip, slips_of_theta, solved, through_origin
 from grader.language import N_
 
-chapter = Chapter("ex04_singular", N_("When there are many solutions"))
+chapter = Chapter(
+    "ex04_singular",
+    N_("When there are many solutions"),
+    lesson=N_(
+        "If a column of the design matrix $A$ is a combination of the others, some "
+        "direction $v$ has $Av = 0$. Moving $\\theta$ along it changes no prediction, so "
+        "many solutions are equally good.\n\n"
+        "$$A(\\theta + t v) = A\\theta \\quad \\text{for every } t$$\n\n"
+        "The pseudo-inverse picks the shortest of them, $\\theta = A^{+} y$. Ridge "
+        "regression changes the loss instead, so that just one is best.\n\n"
+        "$$\\mathrm{SSE} + \\alpha \\sum_{j=1}^d w_j^2$$"
+    ),
+)
 
 Columns = list[list[float]]
 

@@ -21,7 +21,20 @@ from grader.curriculum.exercise import Argument, Chapter, Result
 from grader.curriculum.slips import Given, Slip, scaled
 from grader.language import N_
 
-chapter = Chapter("ex05_gradients", N_("Gradients and descent"))
+chapter = Chapter(
+    "ex05_gradients",
+    N_("Gradients and descent"),
+    lesson=N_(
+        "The gradient points in the direction in which the loss rises fastest. For the MSE, "
+        "it is made of the residuals $r_i = y_i - \\hat y_i$.\n\n"
+        "$$\\frac{\\partial \\mathrm{MSE}}{\\partial b} = -\\frac{2}{n} \\sum_i r_i \\qquad "
+        "\\frac{\\partial \\mathrm{MSE}}{\\partial w_j} = -\\frac{2}{n} \\sum_i r_i "
+        "x_{ij}$$\n\n"
+        "Gradient descent steps the other way, again and again. With a small learning rate "
+        "$\\eta$ it is slow, and with too large a one it diverges.\n\n"
+        "$$\\theta \\leftarrow \\theta - \\eta \\, \\nabla \\mathrm{MSE}(\\theta)$$"
+    ),
+)
 
 BY_HAND = {"X": [[1.0], [3.0]], "y": [4.0, 5.0], "b": 1.0, "w": [2.0], "lr": 0.1}
 SHAPES = {"one-row": {"n": 1}, "square": {"n": 3, "d": 3}}

@@ -17,7 +17,19 @@ from grader.curriculum.exercise import Argument, Chapter
 from grader.curriculum.slips import Given, Slip
 from grader.language import N_
 
-chapter = Chapter("ex06_stochastic", N_("Stochastic descent"))
+chapter = Chapter(
+    "ex06_stochastic",
+    N_("Stochastic descent"),
+    lesson=N_(
+        "The gradient of the MSE is the mean of one gradient for each row. With many rows, "
+        "it is cheaper to step after seeing only a batch $B$ of them, at the price of a "
+        "noisier path.\n\n"
+        "$$\\theta \\leftarrow \\theta - \\frac{\\eta}{|B|} \\sum_{i \\in B} \\nabla (y_i - "
+        "\\hat y_i)^2$$\n\n"
+        "Stochastic gradient descent uses one row at a time. SAG does too, but remembers "
+        "each row's latest gradient, and steps against their mean."
+    ),
+)
 
 BY_HAND = {"X": [[1.0], [2.0], [3.0]], "y": [4.0, 4.0, 9.0], "b": 1.0, "w": [2.0], "lr": 0.1}
 

@@ -7,7 +7,17 @@ from grader.curriculum.exercise import Argument, Chapter, Result
 from grader.curriculum.slips import Given, Slip
 from grader.language import N_
 
-chapter = Chapter("ex07_features", N_("Preparing features"))
+chapter = Chapter(
+    "ex07_features",
+    N_("Preparing features"),
+    lesson=N_(
+        "A linear model is linear in its weights, and its features can be anything: powers "
+        "$x, x^2, x^3$, products $x_1 x_2$, or a column of 0 and 1 for a category.\n\n"
+        "Descent is faster when the features have one scale. Standardise them with the mean "
+        "$\\mu_j$ and the standard deviation $\\sigma_j$ of the training rows alone.\n\n"
+        "$$z_{ij} = \\frac{x_{ij} - \\mu_j}{\\sigma_j}$$"
+    ),
+)
 
 
 def _new_rows(draw: Draw) -> list[list[float]]:

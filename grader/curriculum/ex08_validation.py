@@ -8,7 +8,18 @@ from grader.curriculum.exercise import Argument, Chapter, Result
 from grader.curriculum.slips import Given, Slip, scaled, through_origin
 from grader.language import N_
 
-chapter = Chapter("ex08_validation", N_("Validating a model"))
+chapter = Chapter(
+    "ex08_validation",
+    N_("Validating a model"),
+    lesson=N_(
+        "A model looks better on the rows that it was fitted to than on new ones. So fit it "
+        "to a training set, and measure it on a separate test set $T$.\n\n"
+        "$$\\mathrm{MSE}_T = \\frac{1}{|T|} \\sum_{i \\in T} (y_i - \\hat y_i)^2$$\n\n"
+        "Split the rows as the model will be used: by time if it is to predict the future, "
+        "and by group if it is to meet new groups. Then look at where it is wrong, and at "
+        "which rows lie outside all that it has seen."
+    ),
+)
 
 SPLIT = Result(
     "tuple[np.ndarray, np.ndarray]",

@@ -67,6 +67,7 @@ class Exercise:
 class Chapter:
     module: str  # the file's name, less ".py"
     title: str
+    lesson: str  # what a notebook says before the exercises: Markdown, with LaTeX
     exercises: list[Exercise] = field(default_factory=list)
 
     def exercise(self, **declaration: Any) -> Callable[[Reference], Reference]:
