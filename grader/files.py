@@ -6,7 +6,8 @@ from pathlib import Path
 
 def decode(data: bytes) -> str:
     """The text in a file that a person saved, in whichever encoding their editor chose."""
-    return text_and_encoding(data)[0]
+    # A comment in an encoding that we do not know must not cost the code around it.
+    return text_and_encoding(data)[0] or data.decode("utf_8_sig", "replace")
 
 
 def text_and_encoding(data: bytes) -> tuple[str, str]:

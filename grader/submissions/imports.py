@@ -139,7 +139,7 @@ class Modules:
     def attributes_of(self, name: str, module: Module) -> list[str]:
         """Whatever follows `name.` in a file."""
         if module not in self._attributes:
-            self._attributes[module] = table = {}
+            table = self._attributes.setdefault(module, {})
             text = "\n".join(source.text for source in module.file.sources)
             for owner, attribute in set(re.findall(r"\b(\w++)\.(?!py\b)(?=(\w+))", text)):
                 table.setdefault(owner, []).append(attribute)

@@ -145,7 +145,7 @@ class _Reader:
             text = decode(data)
             if kind == "ipynb" and start and not re.search(r"(?m)^def ", text):
                 raise Unreadable(_("The notebook is damaged. Save it again."))
-            if start and not text:
+            if 5 * (text.rstrip("\0").count("\0") + text.count("\ufffd")) > len(text) + 100:
                 raise Unreadable(_("It is not text. Save it again as UTF-8."))
             files = [read_script(entry.name, text)]
         for file in files:

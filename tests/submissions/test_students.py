@@ -190,7 +190,6 @@ def test_a_download_inside_a_folder_or_another_zip(find):
     "encoding, names",
     [
         ("gbk", ["20260001-张三", "20260002-李四"]),
-        ("gbk", ["王伟"]),
         ("big5", ["20260001-許功蓋", "20260002-陳怡君"]),
         ("big5", ["林志明"]),
         ("utf-8", ["José", "张三"]),

@@ -68,6 +68,11 @@ def test_code_in_any_wrapping(tmp_path, name, content):
     assert (texts(work), work.problems) == ([F], [])
 
 
+def test_comments_in_an_unknown_encoding_leave_the_code_whole(tmp_path):
+    work = read_work(write(tmp_path, {"hw.py": f"# Ђ средняя ќ\n{F}".encode("cp1251")}))
+    assert texts(work)[0].endswith(F)
+
+
 def test_plots_and_pictures_are_not_kept(tmp_path):
     picture = "A" * 3_000_000
     files = {
@@ -97,6 +102,7 @@ REFUSED = {
     "notebook is damaged": ("hw.ipynb", lambda: notebook(F)[:-9]),
     "is damaged. Save": ("hw.ipynb", lambda: '{"x":' + "[" * 100_000),
     "zip is damaged": ("hw.zip", lambda: zipped({"hw.py": F})[:-30]),
+    "not text": ("hw.py", lambda: random.Random(0).randbytes(5000)),
     "Only zip": ("hw.rar", lambda: "Rar!"),
     "limit of 100 MB": ("hw.zip", lambda: zipped({"hw.ipynb": bytes(101 << 20)})),
     "150,000 characters": ("hw.py", lambda: "x = 1\n" * 30_000),
