@@ -28,14 +28,23 @@ class Solutions:
 def solve(matrix: list[list[Any]], side: list[Any]) -> Solutions:
     """Solve a consistent square system, such as the normal equations."""
     size = len(side)
-    null = _exact(matrix).nullspace().to_list()
-    # The shortest solution is the one with no part along a null direction.
-    rows = [[*row, value] for row, value in zip(matrix, side)] + [[*row, 0] for row in null]
-    reduced, pivots = _exact(rows).rref()
+    system = _exact([[*row, value] for row, value in zip(matrix, side)])
+    reduced, pivots = system.rref()
     if size in pivots:
         raise ArithmeticError("the system has no solution")
-    shortest = [_fraction(row[-1]) for row in reduced.to_list()[:size]]
-    return Solutions(shortest, [[_fraction(entry) for entry in row] for row in null])
+    null = reduced[:, :size].nullspace_from_rref(pivots).to_list()
+    shortest = reduced[:, size]
+    if null and pivots:
+        # The shortest solution is a combination of the rows. Their numbers are far shorter than
+        # the null directions' can be, which keeps this quick.
+        kept = system.extract(list(system.transpose().rref()[1]), list(range(size + 1)))
+        rows = kept[:, :size]
+        amounts, _pivots = (rows * rows.transpose()).hstack(kept[:, size]).rref()
+        shortest = rows.transpose() * amounts[:, -1]
+    return Solutions(
+        [_fraction(entry) for (entry,) in shortest.to_list()],
+        [[_fraction(entry) for entry in row] for row in null],
+    )
 
 
 def eigenvalues(symmetric: list[list[Any]]) -> list[float]:
