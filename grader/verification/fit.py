@@ -127,12 +127,11 @@ class Fit:
 
     def nearest(self, theta: Vector) -> Vector:
         """The solution at the least distance from `theta`."""
-        nearest, null = self.theta, self.family.directions
-        if null:
-            gram = [[dot(u, v) for v in null] for u in null]
-            for amount, direction in zip(solve(gram, [dot(u, theta) for u in null]).shortest, null):
-                nearest = subtract(nearest, -amount, direction)
-        return nearest
+        if self.solutions.unique or not any(theta):
+            return self.theta
+        matrix, side = self.regression.normal_equations()
+        move = solve(matrix, [value - dot(row, theta) for row, value in zip(matrix, side)])
+        return [value + change for value, change in zip(theta, move.shortest)]
 
 
 def dot(u: Vector, v: Vector) -> Fraction:

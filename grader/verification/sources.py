@@ -64,8 +64,19 @@ def _from_table(table: Table, target: str | None, features: Names) -> Dataset:
     if columns is None:
         table.read_rest()
         notes = [] if features else _unnamed_columns(table)
-        columns = [Column.of_decimals(table.header[j], table.numbers(j)) for j in indices]
+        columns = [_read_column(table, j) for j in indices]
     return Dataset(table.path.name, columns[:-1], columns[-1], notes=notes)
+
+
+def _read_column(table: Table, index: int) -> Column:
+    try:
+        values = table.numbers(index)
+    except KitError as error:
+        if any(is_number(row.cells[index]) for row in table.rows[:100]):
+            raise
+        remedy = _("To leave the column out, name the others with `--target` and `--features`.")
+        raise KitError(f"{error} {remedy}") from None
+    return Column.of_decimals(table.header[index], values)
 
 
 def _unnamed_columns(table: Table) -> list[str]:
