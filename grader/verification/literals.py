@@ -78,9 +78,9 @@ def read_points(given: Any, data: Dataset) -> list[list[Fraction]]:
     elif hasattr(given, "columns") or isinstance(given, Mapping):
         message = _("A point with names needs every feature's name: {names}.")
         raise KitError(message.format(names=_names(data)))
-    rows = [_literals(part) for part in _listed(given)]
-    if data.d > 1 and all(len(row) == 1 for row in rows):
-        rows = [[row[0] for row in rows]]
+    parts = _listed(given)
+    is_one_point = data.d > 1 and not any(map(np.iterable, parts))
+    rows = [_literals(parts)] if is_one_point else list(map(_literals, parts))
     if any(len(row) != data.d for row in rows):
         message = _("A point needs one value for each feature ({names}), parted by commas.")
         raise KitError(message.format(names=_names(data)))

@@ -68,6 +68,20 @@ def test_predicting(linreg, name, at, value, fixed, extrapolation):
     assert ("extrapolation" in text, "do not fix" not in text) == (extrapolation, fixed)
 
 
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--at 1 --at 2", "one value for each feature"),
+        ("--lr -1", "above 0"),
+        ("--steps 10001", "from 0 to 10,000"),
+        ("--start 1,2", "Give 3 values"),
+    ],
+)
+def test_bad_options(linreg, options, message):
+    status, output, errors = linreg("explain", "three-students", *options.split())
+    assert (status, output) == (2, "") and message in errors
+
+
 def test_json(linreg):
     record = json.loads(linreg("explain", "three-students", "--json")[1])
     assert record["theta_exact"] == ["40/2451", "-349/4902", "5251/4902"]

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -39,7 +41,7 @@ def test_the_slider_moves_three_plots_side_by_side(page, show, linreg, tmp_path)
     assert "MSE = 42.1721" in page.locator(".readout").inner_text()
     assert len(before) == 5 and all(old != new for old, new in zip(before, drawn()))
     page.get_by_role("button", name="Play").click()
-    page.locator("output", has_text="7").wait_for()
+    page.locator("output", has_not_text=re.compile("^5$")).wait_for()
 
 
 def test_a_converged_path_ends_on_the_star(page, show):

@@ -85,7 +85,7 @@ def _line(animation: Animation, fit: Fit, descent: Descent, runs: Runs) -> Panel
 
 def _loss(animation: Animation, fit: Fit, _descent: Descent, runs: Runs) -> Panel:
     # Powers of ten on a plain axis: Matplotlib's own log scale overflows before 1e300.
-    floor = max(run.losses[0] for run, _colour in runs.values()) * 1e-16 or 1e-16
+    floor = max(abs(run.losses[0]) for run, _colour in runs.values()) * 1e-16 or 1e-16
     least = float(fit.mse)
     curves = {
         name: np.column_stack([range(len(run.losses)), np.log10(np.maximum(run.losses, floor))])
@@ -139,11 +139,11 @@ def _trail(
 ) -> None:
     """The whole way, faintly; the way so far; and a dot at the present step."""
     scale = 1 if colour == STEP else 0.65  # so that a run on top of the reference hides none of it
-    if (
-        gone := canvas.distance(points) > FAR
-    ).any():  # strokes between points so far off would cross the plot in the wrong place
-        points = points[np.minimum(range(len(points)), gone.argmax())]
+    distances = canvas.distance(points)
+    if last := int(np.argmax(distances > FAR)):  # the trail ends partway along this step
+        points, share = points.copy(), FAR / 2 / distances[last]
+        points[last:] = points[last - 1] + share * (points[last] - points[last - 1])
     canvas.plot(points, color=colour, alpha=0.25, linewidth=1)
-    canvas.moving(name, colour, 2.2 * scale)
+    canvas.moving(name, colour, 1.8 * scale)
     canvas.moving(f"{name}-dot", colour, 9 * scale)
     animation.trails[name] = canvas.pixels(points)
