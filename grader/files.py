@@ -14,10 +14,14 @@ def text_and_encoding(data: bytes) -> tuple[str, str]:
     """The text, and the encoding in which to save it again."""
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
+    encodings = ["utf_8", "utf_16", "gb18030", "gb2312", "cp950", "cp1252"]
     matches = from_bytes(data, cp_isolation=encodings, threshold=1.0)
-    # Valid UTF-8 is no accident, though the detector may rank it below a legacy encoding.
-    best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    # Valid UTF-8, or everyday simplified Chinese, is no accident, however it ranks in a short text.
+    best = min(
+        matches,
+        key=lambda match: (match.encoding != "utf_8", "gb2312" not in match.could_be_from_charset),
+        default=None,
+    )
     if best is None:
         return "", "utf_8"
     return str(best), "utf_8_sig" if best.bom and best.encoding == "utf_8" else best.encoding

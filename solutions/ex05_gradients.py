@@ -1,13 +1,10 @@
 """Gradients and descent."""
 
 import numpy as np
-from ex01_residuals import predict
-from ex02_metrics import mse
-from ex03_least_squares import design_matrix
 
 
 def mse_gradient(X: np.ndarray, y: np.ndarray, b: float, w: np.ndarray) -> tuple[float, np.ndarray]:
-    r = y - predict(X, b, w)
+    r = y - (b + X @ w)
     return -2 * np.mean(r), -2 * (X.T @ r) / len(y)
 
 
@@ -28,10 +25,10 @@ def gradient_step(
 def gradient_descent(
     X: np.ndarray, y: np.ndarray, b: float, w: np.ndarray, lr: float, steps: int
 ) -> tuple[float, np.ndarray, list[float]]:
-    losses = [mse(y, predict(X, b, w))]
+    losses = [np.mean((y - (b + X @ w)) ** 2)]
     for _ in range(steps):
         b, w = gradient_step(X, y, b, w, lr)
-        losses.append(mse(y, predict(X, b, w)))
+        losses.append(np.mean((y - (b + X @ w)) ** 2))
     return b, w, losses
 
 
@@ -47,6 +44,6 @@ def descend_until(
 
 
 def max_learning_rate(X: np.ndarray) -> float:
-    A = design_matrix(X)
+    A = np.column_stack([np.ones(len(X)), X])
     hessian = 2 / len(A) * (A.T @ A)
     return 2 / np.max(np.linalg.eigvalsh(hessian))

@@ -1,7 +1,6 @@
 """Stochastic descent."""
 
 import numpy as np
-from ex05_gradients import gradient_step
 
 
 def sgd(
@@ -24,7 +23,9 @@ def minibatch_gd(
 ) -> tuple[float, np.ndarray]:
     for start in range(0, len(order), batch_size):
         rows = order[start : start + batch_size]
-        b, w = gradient_step(X[rows], y[rows], b, w, lr)
+        r = y[rows] - (b + X[rows] @ w)
+        db, dw = -2 * np.mean(r), -2 * (X[rows].T @ r) / len(rows)
+        b, w = b - lr * db, w - lr * dw
     return b, w
 
 

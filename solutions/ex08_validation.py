@@ -1,9 +1,6 @@
 """Validating a model."""
 
 import numpy as np
-from ex01_residuals import predict
-from ex02_metrics import mse
-from ex03_least_squares import solve_normal_equations
 
 
 def time_split(times: np.ndarray, n_test: int) -> tuple[np.ndarray, np.ndarray]:
@@ -19,8 +16,10 @@ def group_split(groups: np.ndarray, test_groups: list[str]) -> tuple[np.ndarray,
 def holdout_mse(
     X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, y_test: np.ndarray
 ) -> float:
-    theta = solve_normal_equations(X_train, y_train)
-    return mse(y_test, predict(X_test, theta[0], theta[1:]))
+    A = np.column_stack([np.ones(len(X_train)), X_train])
+    theta = np.linalg.solve(A.T @ A, A.T @ y_train)
+    y_pred = theta[0] + X_test @ theta[1:]
+    return np.mean((y_test - y_pred) ** 2)
 
 
 def is_extrapolation(X_train: np.ndarray, X: np.ndarray) -> np.ndarray:

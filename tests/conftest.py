@@ -5,6 +5,32 @@ import shutil
 
 import pytest
 
+from grader.cli import main
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_home(tmp_path_factory):
+    """The user's own cache, secret and language stay out of it. Parallel workers share one key."""
+    base = tmp_path_factory.getbasetemp()
+    home = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+        patch.setenv("XDG_DATA_HOME", str(home / "data"))
+        patch.setenv("LANGUAGE", "en")
+        patch.setenv("COLUMNS", "80")
+        yield
+
+
+@pytest.fixture
+def linreg(capsys):
+    """Runs a command, and gives its exit status and all that it printed."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, "".join(capsys.readouterr())
+
+    return run
+
 
 @pytest.fixture(scope="session")
 def browser():

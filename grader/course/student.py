@@ -17,6 +17,9 @@ from grader.runner.executor import ChildExecutor
 from grader.runner.sandbox import Sandbox
 from grader.submissions import Work, read_work, select_program
 
+_HOMES = {name: f"{exercise.chapter.module}.py" for name, exercise in EXERCISES.items()}
+_ARITIES = {name: len(exercise.arguments) for name, exercise in EXERCISES.items()}
+
 
 class Judged(NamedTuple):
     record: Record
@@ -27,7 +30,7 @@ class Judged(NamedTuple):
 def judge_work(
     work: Work, rubric: Rubric, key: AnswerKey, sandbox: Sandbox, names: Iterable[str] | None = None
 ) -> Judged:
-    program = select_program(work, rubric.points.keys())
+    program = select_program(work, rubric.points.keys(), _HOMES, _ARITIES)
     try:
         judge = Judge(program, ChildExecutor(program, sandbox), key, rubric)
         judgements = judge.judge(rubric.points if names is None else names)

@@ -1,18 +1,6 @@
 import pytest
 
-from grader.cli import main
 from grader.judging.verdict import Verdict, record_of
-
-
-@pytest.fixture
-def linreg(capsys):
-    """Runs a command, and gives its exit status and all that it printed."""
-
-    def run(*arguments):
-        status = main([str(argument) for argument in arguments])
-        return status, "".join(capsys.readouterr())
-
-    return run
 
 
 @pytest.fixture

@@ -1,0 +1,33 @@
+import textwrap
+
+import pytest
+
+from grader.course.student import judge_work
+from grader.judging.key import AnswerKey
+from grader.judging.rubric import Rubric
+from grader.runner.sandbox import Sandbox
+from grader.submissions.work import Work, read_script
+
+
+@pytest.fixture(scope="session")
+def key():
+    return AnswerKey("a secret")
+
+
+@pytest.fixture(scope="module")
+def sandbox():
+    with Sandbox() as opened:
+        yield opened
+
+
+@pytest.fixture
+def judge(key, sandbox):
+    """Grades a script on the named exercises, and gives their verdicts."""
+
+    def run(code, *names, **rules):
+        work = Work([read_script("answers.py", "import numpy as np\n" + textwrap.dedent(code))])
+        rubric = Rubric(dict.fromkeys(names, 1), **rules)
+        verdicts = judge_work(work, rubric, key, sandbox).record.exercises
+        return verdicts if len(names) > 1 else verdicts[names[0]]
+
+    return run
