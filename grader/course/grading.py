@@ -36,13 +36,22 @@ class Grader:
     def sandbox(self) -> Sandbox:
         return Sandbox(self.confine, [*self.private, cache_folder(), user_secret_path()])
 
-    def grade(self, work: Work, sandbox: Sandbox) -> Record:
+    def grade(self, work: Work | Record, sandbox: Sandbox) -> Record:
+        if isinstance(work, Record):
+            return work
         set_language(self.language)
         try:
             return judge_work(work, self.rubric, self.key, sandbox).record
         except KitError:
             raise
         except Exception as error:  # our fault, which must not stop the class or score a zero
+            return self.ungraded(type(error).__name__)
+
+    def read(self, handin: Handin) -> Work | Record:
+        """The work, or else the record that says that we could not read it."""
+        try:
+            return handin.read()
+        except Exception as error:
             return self.ungraded(type(error).__name__)
 
     def ungraded(self, reason: str) -> Record:
@@ -112,4 +121,4 @@ def _end_with_the_parent() -> None:
 
 def _grade_batch(handins: list[Handin]) -> list[tuple[str, Record]]:
     grader, sandbox = _worker
-    return [(handin.id, grader.grade(handin.read(), sandbox)) for handin in handins]
+    return [(handin.id, grader.grade(grader.read(handin), sandbox)) for handin in handins]

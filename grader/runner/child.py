@@ -2,11 +2,14 @@
 
 import builtins
 import os
+import shutil
 import signal
 import sys
+import threading
 import time
 import traceback
 import warnings
+from contextlib import suppress
 from types import FrameType
 from typing import IO, Any, NoReturn
 
@@ -14,13 +17,20 @@ import msgspec
 import numpy as np
 
 from grader.runner.calls import own_frames
-from grader.runner.protocol import Failure, Hello, Outcome, Request, receive, send
+from grader.runner.protocol import (
+    MEMORY_BYTES,
+    REPORT_SECONDS,
+    Failure,
+    Hello,
+    Outcome,
+    Request,
+    receive,
+    send,
+)
 from grader.runner.workspace import Workspace
 
-MEMORY_BYTES = 2 << 30
 FILE_BYTES = 16 << 20
 LIFETIME_CPU_SECONDS = 600  # ends a child whose parent was killed
-REPORT_SECONDS = 0.05  # a report restarts the clock, so that each slow call has its own limit
 
 _requests = msgspec.msgpack.Decoder(Request)
 _print = print
@@ -35,7 +45,7 @@ def settle_in(scratch: str) -> None:
     os.close(nowhere)
     for name in ("PYTHONPATH", "PYTHONUSERBASE", "LD_LIBRARY_PATH"):
         os.environ.pop(name, None)
-    os.environ.update(HOME=scratch, TMPDIR=scratch)
+    os.environ.update(HOME=scratch, USERPROFILE=scratch, TMPDIR=scratch)
     sys.argv = [""]
     builtins.print = _quiet_print
     warnings.simplefilter("ignore")
@@ -66,39 +76,78 @@ def _limit_resources() -> None:
             continue
 
 
+class _Reporter:
+    """Outcomes travel together, but soon: a report restarts the clock for the next slow step."""
+
+    def __init__(self, writer: IO[bytes]) -> None:
+        self._writer = writer
+        self._sought: set[str] = set()
+        self.outcomes: list[Outcome] = []
+        self.due = 0.0
+
+    def report(self) -> None:
+        outcomes, self.outcomes = self.outcomes, []
+        send(self._writer, outcomes)
+        self.postpone()
+
+    def postpone(self) -> None:
+        self.due = time.monotonic() + REPORT_SECONDS
+
+    def find_spec(self, name: str, *_details: object, **_more: object) -> None:
+        """Hears of each import. A function that loads scikit-learn is slow, but it is not stuck."""
+        if name not in self._sought and threading.current_thread() is threading.main_thread():
+            self._sought.add(name)
+            if time.monotonic() > self.due:
+                self.report()
+
+
 def serve(reader: IO[bytes], writer: IO[bytes], unconfined_because: str) -> NoReturn:
-    workspace = Workspace()
-    unreported: list[Outcome] = []
+    workspace, reporter = Workspace(), _Reporter(writer)
 
     def report_timeout(_signal: int, frame: FrameType | None) -> NoReturn:
-        frames = own_frames(reversed(list(traceback.walk_stack(frame))), workspace.origins)
-        send(writer, [*unreported, Outcome(failure=Failure("timeout", frames=frames))])
-        os._exit(0)
+        try:
+            frames = own_frames(reversed(list(traceback.walk_stack(frame))), workspace.origins)
+            reporter.outcomes.append(Outcome(failure=Failure("timeout", frames=frames)))
+            reporter.report()
+        finally:
+            os._exit(0)
 
     if hasattr(signal, "SIGUSR1"):
         signal.signal(signal.SIGUSR1, report_timeout)
     try:
         send(writer, Hello(os.getpid(), unconfined_because))
+        sys.meta_path.insert(0, reporter)
         while True:
             request = _requests.decode(receive(reader, limit=MEMORY_BYTES))
+            reporter.postpone()
             workspace.restore_definitions()
             for module in request.modules:
                 workspace.open(module)
-            reported_at = time.monotonic()
             with np.errstate():  # an answer's `np.seterr` ends with its own calls
                 for step in request.steps:
-                    unreported.append(workspace.take(step))
-                    due = request.eager or time.monotonic() > reported_at + REPORT_SECONDS
-                    if due or step is request.steps[-1]:
-                        send(writer, unreported)
-                        unreported.clear()
-                        reported_at = time.monotonic()
+                    outcome = workspace.take(step)
+                    reporter.outcomes.append(outcome)
+                    is_due = request.eager or time.monotonic() > reporter.due
+                    if is_due or step is request.steps[-1]:
+                        reporter.report()
     finally:
         os._exit(0)  # without waiting for the student's threads or exit handlers
 
 
-def main(scratch: str) -> NoReturn:
+def main(scratch: str, parent: str) -> NoReturn:
     """Serve on standard input and output, where there is no `fork`."""
+    import psutil
+
+    def end_with_the_parent() -> NoReturn:
+        with suppress(psutil.Error):
+            process = psutil.Process(int(parent))
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        os.chdir(os.sep)  # Windows keeps a folder that is in use
+        shutil.rmtree(scratch, ignore_errors=True)
+        os._exit(0)
+
     reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     settle_in(scratch)
+    threading.Thread(target=end_with_the_parent, daemon=True).start()
     serve(reader, writer, "this system cannot fork, and only Linux is supported")

@@ -34,7 +34,7 @@ SYSCALLS = """
     read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 pipe pipe2 ftruncate fsync
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
     getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
-    brk mmap munmap mremap mprotect madvise mbind
+    brk mmap munmap mremap mprotect mbind
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend sigaltstack pause alarm setitimer
     futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu
     poll ppoll select pselect6 nanosleep clock_nanosleep restart_syscall
@@ -42,13 +42,9 @@ SYSCALLS = """
     getpid gettid getppid getuid geteuid getgid getegid exit exit_group
 """
 CLONE_THREAD = 0x10000
-HARMLESS_FCNTL = (
-    0,
-    1,
-    2,
-    3,
-    1030,
-)  # duplicate, get flags, close on exec; not F_SETOWN, which signals
+MADV_HWPOISON = 100  # from here on, root's advice reaches other processes' memory
+# Duplicate, get flags, close on exec; not F_SETOWN, which signals.
+HARMLESS_FCNTL = (0, 1, 2, 3, 1030)
 HARMLESS_IOCTL = (0x5450, 0x5451)  # FIONCLEX, FIOCLEX
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 1, 22, 38, 2
 
@@ -148,6 +144,7 @@ def _syscall_rules() -> bytes:
     for name, commands in (("fcntl", HARMLESS_FCNTL), ("ioctl", HARMLESS_IOCTL)):
         for command in commands:
             allow(name, seccomp.Arg(1, seccomp.EQ, command))
+    allow("madvise", seccomp.Arg(2, seccomp.LT, MADV_HWPOISON))
     allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))  # read only
     allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
     allow("clone3", action=seccomp.ERRNO(errno.ENOSYS))  # libc then tries `clone`

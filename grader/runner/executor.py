@@ -36,16 +36,20 @@ class ChildExecutor:
         self._sandbox.stop_child()
 
     def call(self, calls: list[Call], cpu_seconds: float = CPU_SECONDS) -> list[Outcome]:
-        eager = False
+        eager, hurry_after = False, None
         while True:
             self._load()
             try:
-                outcomes = self._sandbox.ask(Request(list[Step](calls), eager), cpu_seconds)
+                request = Request(list[Step](calls), eager)
+                outcomes = self._sandbox.ask(request, cpu_seconds, hurry_after)
             except ChildLost as lost:
                 if lost.at_next_step:
                     unanswered = len(calls) - len(lost.outcomes)
                     return lost.outcomes + [Outcome(failure=lost.failure)] * unanswered
                 eager = True
+                if lost.failure.kind == "timeout":
+                    # A slow call is reported at once, so the next slow one is the one that hung.
+                    hurry_after = len(lost.outcomes)
                 continue
             if any(o.failure and "MemoryError" in o.failure.classes for o in outcomes):
                 self.restart()  # the memory may still be held

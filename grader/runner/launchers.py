@@ -1,21 +1,28 @@
 """Two ways to start a child: forked from a template, or as a new interpreter."""
 
 import os
-import shutil
 import site
 import socket
 import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 Streams = tuple[IO[bytes], IO[bytes]]
 
 _BOOT = "import sys; sys.path.append(sys.argv[1]); import {0}; {0}.main(*sys.argv[2:])"
-_NEEDED_TO_START = ("PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "OPENBLAS_")
+_NEEDED_TO_START: tuple[str, ...] = (
+    "PYTHONPATH",
+    "PYTHONHOME",
+    "LD_LIBRARY_PATH",
+    "SYSTEMROOT",
+    "OPENBLAS_",
+)
+if sys.platform == "win32":
+    _NEEDED_TO_START += ("PATH",)  # where Anaconda keeps NumPy's libraries
 _THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
 
 
@@ -33,14 +40,19 @@ def _python(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[b
     return subprocess.Popen(command, env=environment, start_new_session=True, **options)
 
 
+def _scratch() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="linreg-", ignore_cleanup_errors=True)
+
+
 class Forker:
     def __init__(self, confine: bool, private: Sequence[Path]) -> None:
+        self._scratch = _scratch()  # the template removes it too, in case we are killed
         self._control, theirs = socket.socketpair()
         with theirs:
             self._template = _python(
                 "grader.runner.template",
                 str(theirs.fileno()),
-                tempfile.mkdtemp(prefix="linreg-"),
+                self._scratch.name,
                 "confine" if confine else "",
                 *(str(path.absolute()) for path in private),
                 pass_fds=[theirs.fileno()],
@@ -49,10 +61,14 @@ class Forker:
             )
 
     def start(self) -> Streams:
-        ours, theirs = socket.socketpair()
-        with ours, theirs:
+        self._channel, theirs = socket.socketpair()
+        with self._channel, theirs:  # the channel stays open for as long as its two files
             socket.send_fds(self._control, [b"+"], [theirs.fileno()])
-            return ours.makefile("rb"), ours.makefile("wb")
+            return self._channel.makefile("rb"), self._channel.makefile("wb")
+
+    def hang_up(self) -> None:
+        with suppress(OSError):
+            self._channel.shutdown(socket.SHUT_RDWR)
 
     def stop(self) -> None:
         with suppress(OSError):
@@ -64,21 +80,29 @@ class Forker:
             self._control.shutdown(socket.SHUT_RDWR)
         self._control.close()
         self._template.wait()
+        self._scratch.cleanup()
 
 
 class Spawner:
     def start(self) -> Streams:
-        self._scratch = tempfile.mkdtemp(prefix="linreg-")
+        self._scratch = _scratch()
         self._child = _python(
-            "grader.runner.child", self._scratch, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            "grader.runner.child",
+            self._scratch.name,
+            str(os.getpid()),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
         )
         assert self._child.stdout and self._child.stdin
         return self._child.stdout, self._child.stdin
 
+    def hang_up(self) -> None:
+        self._child.kill()
+
     def stop(self) -> None:
         self._child.kill()
         self._child.wait()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        self._scratch.cleanup()
 
     def close(self) -> None:
         pass

@@ -5,6 +5,8 @@ from typing import IO, Any, Literal
 import msgspec
 
 MAX_MESSAGE_BYTES = 4 << 20
+MEMORY_BYTES = 2 << 30
+REPORT_SECONDS = 0.05  # after a step, the child reports if it has been silent for this long
 
 # A result travels as None, flags, numbers, strings, lists and dicts with string keys.
 # Anything else is a dict with one of these keys.

@@ -10,10 +10,11 @@ import msgspec
 
 from grader.errors import KitError
 from grader.runner.launchers import Forker, Spawner
-from grader.runner.protocol import Failure, Hello, Outcome, Request, receive, send
+from grader.runner.protocol import REPORT_SECONDS, Failure, Hello, Outcome, Request, receive, send
 from grader.runner.watchdog import Watch, Watchdog
 
 Confine = Literal["required", "where possible", "off"]
+HURRIED_SECONDS = 4 * REPORT_SECONDS
 
 _outcomes = msgspec.msgpack.Decoder(list[Outcome])
 _CHILD_IS_GONE = (EOFError, OSError, msgspec.DecodeError, UnicodeError, RecursionError, TypeError)
@@ -77,24 +78,35 @@ class Sandbox:
                 with suppress(OSError):
                     stream.close()
 
-    def ask(self, request: Request, cpu_seconds: float) -> list[Outcome]:
-        """One outcome for each step, each step within the limit, or else `ChildLost`."""
+    def ask(
+        self, request: Request, cpu_seconds: float, hurry_after: int | None = None
+    ) -> list[Outcome]:
+        """One outcome for each step, each step within the limit, or else `ChildLost`.
+
+        Once `hurry_after` steps are done, the others have only a moment each.
+        """
         outcomes: list[Outcome] = []
-        watch = Watch(self._pid, cpu_seconds)
+        watch = Watch(self._pid, cpu_seconds, self._launcher.hang_up)
         self._watchdog.follow(watch)
         try:
             send(self._writer, request)
             while len(outcomes) < len(request.steps):
+                if len(outcomes) == hurry_after:
+                    watch.limit = min(cpu_seconds, HURRIED_SECONDS)
                 report = _outcomes.decode(receive(self._reader))
-                if not 0 < len(report) <= len(request.steps) - len(outcomes):
+                last = report[-1].failure if report else None
+                if len(outcomes) + len(report) > len(request.steps):
                     raise EOFError
-                last = report[-1].failure
-                if last and last.kind == "timeout":
+                if last and last.kind == "timeout" and watch.verdict:
                     raise ChildLost(outcomes + report[:-1], last, at_next_step=True)
+                if any(each.failure and each.failure.kind != "raised" for each in report):
+                    raise EOFError  # the other kinds are ours to declare
                 outcomes += report
-                watch.restart()
+                watch.heard()
         except _CHILD_IS_GONE:
-            known = request.eager or len(outcomes) + 1 == len(request.steps)
+            # A crash may be the machine's doing, so it counts only when the eager retry repeats it.
+            is_last = len(outcomes) + 1 == len(request.steps)
+            known = request.eager or (is_last and watch.verdict == "timeout")
             raise ChildLost(outcomes, Failure(watch.verdict or "crashed"), known) from None
         finally:
             self._watchdog.follow(None)

@@ -7,18 +7,29 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import NoReturn
 
 from grader.runner import child
 
+# What NumPy would import in every child that uses it: `np.unique` and `np.median` need the first.
+LAZY_MODULES = ("numpy.ma", "numpy.polynomial")
+
 
 def main(control_descriptor: str, scratch: str, confine: str, *private: str) -> NoReturn:
     control = socket.socket(fileno=int(control_descriptor))
     enter, unconfined_because = _prepare(scratch, private) if confine else (None, "turned off")
-    gc.freeze()  # a collection in the child would otherwise copy every page
     try:
-        while descriptors := socket.recv_fds(control, 1, 1)[1]:
+        for served in count():
+            if not (descriptors := socket.recv_fds(control, 1, 1)[1]):
+                break
+            if served == 1:  # not sooner, since a self-check mostly needs just one child
+                for module in LAZY_MODULES:
+                    import_module(module)
+            gc.freeze()  # a collection in the child would otherwise copy every page
             (channel,) = descriptors
             home = Path(scratch, "home")
             home.mkdir()
@@ -31,6 +42,8 @@ def main(control_descriptor: str, scratch: str, confine: str, *private: str) -> 
                 control.recv(1)  # the word to stop, or the parent's end
             finally:
                 os.kill(pid, signal.SIGKILL)
+                with suppress(OSError):  # and whatever an unconfined child has started
+                    os.killpg(pid, signal.SIGKILL)
                 os.waitpid(pid, 0)
             # If this fails we end, and the next student gets a new template and a new folder.
             for leftover in Path(scratch).iterdir():
@@ -57,6 +70,7 @@ def _become_child(
     channel: int, home: str, enter: Callable[[], None] | None, unconfined_because: str
 ) -> NoReturn:
     try:
+        os.setpgid(0, 0)
         reader, writer = os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb")
         child.settle_in(home)
         try:

@@ -3,27 +3,80 @@
 import signal
 import sys
 import threading
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+from grader.runner.protocol import MEMORY_BYTES
+
+if TYPE_CHECKING:
+    from psutil import Process
 
 TICK_SECONDS = 0.05
-SLEEP_ALLOWANCE = 2  # times the CPU limit
+SLEEP_WEIGHT = 0.5  # a second asleep counts as this much CPU time
+REQUEST_SECONDS = 60  # for all the steps of a request, however often the child reports
+LAST_WORDS_SECONDS = 0.04
 STALL_SECONDS = 120
-MEMORY_BYTES = 2 << 30
+MAX_THREADS = 200
 
 
 @dataclass
 class Watch:
-    pid: int
-    cpu_limit: float
-    ticks: int = 0
-    idle_ticks: int = 0
-    first_cpu: float | None = None
-    last_cpu: float = 0.0
-    verdict: Literal["timeout", "crashed", "stalled"] | None = None
+    """One request. `spent` is its clock: CPU time and sleep, but no wait for a core."""
 
-    def restart(self) -> None:
-        self.ticks, self.idle_ticks, self.first_cpu = 0, 0, None
+    pid: int
+    limit: float  # between two reports
+    hang_up: Callable[[], None]  # wakes the reader, whoever holds the channel's other end
+    verdict: Literal["timeout", "crashed", "stalled"] | None = None
+    ticks: int = 0
+    silent_ticks: int = 0
+    cpu: float | None = None
+    spent: float = 0.0
+    spent_at_report: float = 0.0
+    spent_at_verdict: float = 0.0
+
+    def heard(self) -> None:
+        self.silent_ticks, self.spent_at_report = 0, self.spent
+
+    def tick(self) -> None:
+        self.ticks += 1
+        self.silent_ticks += 1
+        if self.ticks == 1:  # nearly every request ends sooner
+            return
+        import psutil
+
+        try:
+            process = psutil.Process(self.pid)
+            self._count_time(process)
+            if not self._must_end(process):
+                return
+            process.kill()
+        except psutil.Error:  # it has ended
+            pass
+        self.hang_up()
+
+    def _count_time(self, process: "Process") -> None:
+        before, self.cpu = self.cpu, sum(process.cpu_times()[:2])
+        used = 0.0 if before is None else self.cpu - before
+        # Only Linux tells a process that waits for a core, or for the disk, from a sleeping one.
+        is_waiting = sys.platform == "linux" and process.status() in ("running", "disk-sleep")
+        self.spent += used if used or is_waiting else TICK_SECONDS * SLEEP_WEIGHT
+
+    def _must_end(self, process: "Process") -> bool:
+        if self.silent_ticks * TICK_SECONDS > STALL_SECONDS:
+            self.verdict = self.verdict or "stalled"
+            return True
+        if self.verdict:
+            return self.spent - self.spent_at_verdict > LAST_WORDS_SECONDS
+        if process.memory_info().rss > MEMORY_BYTES or process.num_threads() > MAX_THREADS:
+            self.verdict = "crashed"
+            return True
+        if self.spent - self.spent_at_report > self.limit or self.spent > REQUEST_SECONDS:
+            self.verdict, self.spent_at_verdict = "timeout", self.spent
+            with suppress(AttributeError):  # Windows has no signal to ask where it is
+                process.send_signal(signal.SIGUSR1)
+        return False
 
 
 class Watchdog:
@@ -43,34 +96,5 @@ class Watchdog:
     def _patrol(self) -> None:
         while not self._closed.wait(TICK_SECONDS):
             with self._lock:
-                if watch := self._watch:
-                    watch.ticks += 1
-                    if watch.ticks > 1:  # nearly every reply comes sooner
-                        _inspect(watch)
-
-
-def _inspect(watch: Watch) -> None:
-    import psutil
-
-    try:
-        process = psutil.Process(watch.pid)
-        if watch.verdict:
-            process.kill()
-            return
-        cpu = sum(process.cpu_times()[:2])
-        first_cpu = watch.first_cpu = cpu if watch.first_cpu is None else watch.first_cpu
-        # Only Linux tells a process that waits for a core, or for the disk, from a sleeping one.
-        waiting = sys.platform == "linux" and process.status() in ("running", "disk-sleep")
-        watch.idle_ticks += cpu == watch.last_cpu and not waiting
-        watch.last_cpu = cpu
-        slept = watch.idle_ticks * TICK_SECONDS
-        if cpu - first_cpu > watch.cpu_limit or slept > SLEEP_ALLOWANCE * watch.cpu_limit:
-            watch.verdict = "timeout"
-            if hasattr(signal, "SIGUSR1"):
-                process.send_signal(signal.SIGUSR1)  # it has one tick to say where it is
-        elif process.memory_info().rss > MEMORY_BYTES:
-            watch.verdict = "crashed"
-        elif watch.ticks * TICK_SECONDS > STALL_SECONDS:
-            watch.verdict = "stalled"
-    except psutil.Error:  # it has ended, as its reader is about to find
-        return
+                if self._watch:
+                    self._watch.tick()
