@@ -57,8 +57,11 @@ def _diverging_rate(draw: Draw) -> float:
 
 Rate = Annotated[Any, Argument("float", N_("the learning rate"), _rate, measured=False)]
 
+# Every prediction against every y, and then averaged, is every prediction against the mean.
+ALL_PAIRS = Slip("broadcast-column", lambda c: c.but(y=[c.y.mean()] * c.n))
 GRADIENT_SLIPS = [
     *slips_of_a_gradient(),
+    ALL_PAIRS,
     Slip("wrong-axis", lambda c: (c.right[0], c.right[1].sum())),
     Slip("wrong-axis", lambda c: (c.right[0], c.right[1].mean())),
 ]
@@ -130,7 +133,7 @@ def half_mse_gradient(
     ],
     cases={**SHAPES, "too-fast": {"lr": _diverging_rate}},
     in_examples=FROM_ZERO,
-    wrong=[*slips_of_a_step()],
+    wrong=[*slips_of_a_step(), ALL_PAIRS],
 )
 def gradient_step(
     X: Features, y: Observed, b: Intercept, w: Weights, lr: Rate, *, direction: Direction = downhill

@@ -65,6 +65,7 @@ NewRows = Annotated[
         Slip("wrong-axis", lambda c: _scaled(c, c.X_train.mean(), c.X_train.std())),
         Slip("wrong-axis", lambda c: _scaled(c, c.X_train.mean(0), c.X_train.std())),
         Slip("wrong-axis", lambda c: _scaled(c, c.X_train.mean(), c.X_train.std(0))),
+        Slip("swapped-arguments", lambda c: c.but(X_train=c.X, X=c.X_train)),
         Slip("missing-root", lambda c: _scaled(c, c.X_train.mean(0), c.X_train.var(0))),
         Slip("sum-not-mean", lambda c: c.right / c.n**0.5),
         Slip("misplaced-root", lambda c: c.right * c.n**0.5),

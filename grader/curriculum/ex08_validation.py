@@ -284,6 +284,7 @@ def _outside(c: Given, axis: int | None = 0) -> Any:
         Slip("wrong-shape", _outside),
         Slip("wrong-shape", lambda c: c.right.nonzero()[0]),
         Slip("test-leak", lambda c: c.but(X_train=c.X)),
+        Slip("swapped-arguments", lambda c: c.but(X_train=c.X, X=c.X_train)),
         Slip(
             None, lambda c: ~c.right, N_("You flag the rows inside the range, not those outside.")
         ),

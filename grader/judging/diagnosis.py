@@ -1,15 +1,14 @@
 """Naming the mistake in an answer that is wrong on ordinary cases. No name beats a wrong one."""
 
 import ast
-import math
 from collections.abc import Callable
 from typing import Any
 
 from grader.curriculum.cases import BY_HAND
 from grader.curriculum.examples import EXAMPLES
-from grader.judging import reading, repairs
+from grader.judging import reading, relations, repairs
 from grader.judging.attempt import Attempt, Diagnosis, Finding
-from grader.judging.compare import NUMBERS, close, is_minimiser, leaves, same, shape
+from grader.judging.compare import is_minimiser, leaves, same, shape
 from grader.judging.key import WrongModel
 from grader.language import _
 
@@ -26,8 +25,9 @@ def diagnose(attempt: Attempt, models: list[WrongModel]) -> Diagnosis | None:
         _caret,
         lambda attempt: _located(attempt, matching_model(attempt, models)),
         _fails_when_singular,
-        _rounded,
-        _misshapen,
+        relations.rounded,
+        relations.broadcast,
+        relations.misshapen,
         repairs.diagnose,
         _unused_parameter,
         _suits_one_size,
@@ -65,7 +65,8 @@ def _located(attempt: Attempt, diagnosis: Diagnosis | None) -> Diagnosis | None:
         return diagnosis
     if diagnosis.mistake == "ignored-argument":
         return _unused_parameter(attempt) or diagnosis
-    return diagnosis._replace(place=repairs.locate(attempt, diagnosis.mistake))
+    place = reading.only_line(attempt) or repairs.locate(attempt, diagnosis.mistake)
+    return diagnosis._replace(place=place)
 
 
 def _parameters_in_another_order(attempt: Attempt) -> Diagnosis | None:
@@ -164,70 +165,6 @@ def _fails_when_singular(attempt: Attempt) -> Diagnosis | None:
     return Diagnosis("inverts-singular", place=inverse) if inverse or explodes else None
 
 
-def _numbers(finding: Finding) -> list[tuple[float, float]] | None:
-    """The result's numbers beside the expected ones, whatever the shapes."""
-    got, want = list(leaves(finding.outcome.value)), list(leaves(finding.case.expected))
-    if len(got) != len(want) or not all(type(x) in NUMBERS and math.isfinite(x) for x in got):
-        return None
-    return list(zip(got, want))
-
-
-def _rounded(attempt: Attempt) -> Diagnosis | None:
-    if attempt.exercise.returns.form not in ("values", "mapping", "any-minimiser"):
-        return None
-    missed = []
-    for finding in attempt.wrong:
-        if (pairs := _numbers(finding)) is None:
-            return None
-        missed += [pair for pair in pairs if not close(*pair, min(finding.case.tolerances))]
-    for digits in range(14 if len(missed) > 1 else 0):
-        unit = 10**-digits
-        if all(round(got, digits) == got and abs(got - want) < unit for got, want in missed):
-            place = attempt.mention_of("round", "around", "rint")
-            if place or all(abs(got - want) <= unit / 2 for got, want in missed):
-                return Diagnosis("rounded", place=place)
-            return Diagnosis(
-                None, _("Digits are cut off. Look for `int`, `//` or an integer array.")
-            )
-    return None
-
-
-def _misshapen(attempt: Attempt) -> Diagnosis | None:
-    returns = attempt.exercise.returns
-
-    def rearranged(finding: Finding) -> bool:
-        got, case = finding.outcome.value, finding.case
-        if finding.outcome.failure or returns.form == "mapping" and type(got) is dict:
-            return False
-        if returns.form == "indices":  # `np.where` wraps its result in a tuple
-            parts = got if type(got) is list else []
-            return attempt.accepts(case, [list(leaves(part)) for part in parts])
-        flat = list(leaves(got))
-        layouts = [_like(case.expected, flat)]
-        if len(shape(got) or ()) == 2:
-            layouts.append([list(column) for column in zip(*got)])
-        if returns.form == "mapping" and type(got) is list:
-            layouts = [dict(zip(flat[::2], flat[1::2]))] if shape(flat[1::2]) else []
-            layouts.append(_like(dict(sorted(case.expected.items())), flat))
-        return any(attempt.accepts(case, layout) for layout in layouts)
-
-    return Diagnosis("wrong-shape") if all(map(rearranged, attempt.wrong)) else None
-
-
-def _like(model: Any, values: list[Any]) -> Any:
-    """The values, poured into the model's shape."""
-    if len(values) != len(list(leaves(model))):
-        return None
-    source = iter(values)
-
-    def fill(part: Any) -> Any:
-        if type(part) is dict:
-            return {key: next(source) for key in part}
-        return [fill(item) for item in part] if type(part) is list else next(source)
-
-    return fill(model)
-
-
 def _unused_parameter(attempt: Attempt) -> Diagnosis | None:
     unused = reading.unused_parameters(attempt)
     if not unused or len(attempt.failures) == len(attempt.wrong) and not attempt.lacks_a_name:
@@ -239,6 +176,9 @@ def _unused_parameter(attempt: Attempt) -> Diagnosis | None:
 def _suits_one_size(attempt: Attempt) -> Diagnosis | None:
     """It is right for just one number of rows or of features, which stands in its code."""
     literals = reading.size_literals(attempt)
+    last_sizes = {(shape(each.outcome.value) or ())[-1:] for each in attempt.ordinary}
+    if last_sizes == {(2,)} and not attempt.exercise.returns.parts:
+        literals[1].add(1)  # always an intercept and one slope
     for axis in (0, 1):
         right, wrong = (
             {(shape(each.case.args[0]) or ())[axis : axis + 1] for each in group}

@@ -63,7 +63,7 @@ def edits_of(node: ast.AST, first_parameter: str) -> Edits:
     for field in ("body", "orelse"):
         block = getattr(node, field, None)
         if isinstance(block, list):
-            for mistake, changed in _around_loops(block):
+            for mistake, changed in (*_around_loops(block), *_updates_put_off(block)):
                 yield mistake, _with(node, **{field: changed})
 
 
@@ -161,6 +161,18 @@ def _around_loops(block: list[ast.stmt]) -> Iterator[tuple[str, list[ast.stmt]]]
             yield "early-return", [*before, _with(loop, body=rest), last, *after]
         for mistake, moved in _belonging_inside(before, loop):
             yield mistake, [*before, _with(loop, body=moved + loop.body), *after]
+
+
+def _updates_put_off(block: list[ast.stmt]) -> Iterator[tuple[str, list[ast.stmt]]]:
+    """A parameter's update, such as `b -= ...`, moved below the statements that follow it."""
+    end = len(block) - isinstance(block[-1], ast.Return) if block else 0
+    for position, statement in enumerate(block[: end - 1]):
+        match statement:
+            case ast.AugAssign(ast.Name(), ast.Sub()) | ast.Assign(
+                _, ast.BinOp(ast.Name(), ast.Sub())
+            ):
+                rest = block[position + 1 : end]
+                yield "sequential-update", [*block[:position], *rest, statement, *block[end:]]
 
 
 def _belonging_inside(

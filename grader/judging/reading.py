@@ -3,6 +3,8 @@
 import ast
 
 from grader.judging.attempt import Attempt, last_name
+from grader.program import Place
+from grader.runner.executor import is_import
 
 _SIZE_ONLY = {"len", "shape", "size", "ndim", "zeros_like", "ones_like", "empty_like"}
 _CONVERSIONS = {"array", "asarray", "astype", "copy", "float", "list"}
@@ -109,3 +111,43 @@ def size_literals(attempt: Attempt) -> tuple[set[float], set[float]]:
             ):
                 features |= {i + 1} if name in parameters(attempt) else set()
     return rows, features
+
+
+def column_maker(attempt: Attempt) -> Place | None:
+    """The first `(n, 1)`, `[:, None]`, `[:, [i]]` or the like."""
+    for statement, node in attempt.nodes:
+        match node:
+            case (
+                ast.Tuple([_, ast.Constant(1 | None) | ast.List() | ast.Attribute(_, "newaxis")])
+                | ast.Call(ast.Attribute(_, "reshape"), [_, ast.Constant(1)])
+                | ast.keyword("keepdims")
+            ):
+                return statement.source.place(node.lineno)
+    return None
+
+
+def change_in_place(attempt: Attempt, position: int) -> Place | None:
+    """The first line of the answer that writes into that argument, under its own name."""
+    wanted = parameters(attempt)[position : position + 1]
+    for statement, node in attempt.nodes:
+        match node:
+            case (
+                ast.AugAssign(ast.Name(name))
+                | ast.Subscript(ast.Name(name) | ast.Subscript(ast.Name(name)), _, ast.Store())
+                | ast.Attribute(ast.Name(name), "sort" | "pop" | "remove" | "append")
+            ) if [name] == wanted and statement is attempt.answer.statement:
+                return statement.source.place(node.lineno)
+    return None
+
+
+def only_line(attempt: Attempt) -> Place | None:
+    """In an answer of one line that calls no helper, the fault has nowhere else to be."""
+    body = [
+        each
+        for each in _body(attempt)
+        if not (isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))
+    ]
+    is_alone = all(is_import(statement) for statement in attempt.answer.needs)
+    if is_alone and len(body) == 1 and body[0].lineno == body[0].end_lineno:
+        return attempt.answer.statement.source.place(body[0].lineno)
+    return None

@@ -16,6 +16,11 @@ MAX_REPAIRS = 120
 MAX_LINES = 150  # of one function
 CPU_SECONDS = 0.05  # a repair may turn a loop into an endless one
 MAX_LOST = 2
+# Another mistake, such as a sign, can be made up for on a line that is not at fault.
+_LOCATABLE = {
+    *("accumulator-not-reset", "early-return", "off-by-one", "sequential-update", "stale-gradient"),
+    *("broadcast-column", "mean-not-sum", "sum-not-mean", "wrong-axis", "wrong-product"),
+}
 _OF_DESCENT = ("sequential-update", "stale-gradient")
 
 
@@ -33,8 +38,8 @@ def diagnose(attempt: Attempt) -> Diagnosis | None:
 
 
 def locate(attempt: Attempt, mistake: str) -> Place | None:
-    if mistake not in ("early-return", "off-by-one", "accumulator-not-reset", "wrong-product"):
-        return None  # any other can be made up for on a line that is not at fault
+    if mistake not in _LOCATABLE:
+        return None
     return _one_place(_working(attempt, list(islice(_repairs(attempt, mistake), MAX_REPAIRS))))
 
 
@@ -109,10 +114,11 @@ def _compiled(statement: Statement, module: ast.Module) -> Run | None:
 
 
 def _changed_line(node: Any, replacement: Any) -> int:
-    """For a changed block, the line of the statement that moved into or out of its loop."""
-    if isinstance(node, ast.stmt):
-        for field in ("body", "orelse"):
-            for old, new in zip(getattr(node, field, []), getattr(replacement, field, [])):
-                if old is not new:
-                    return int(min(each.lineno for each in set(old.body) ^ set(new.body)))
+    """For a changed block, the line of the statement that moved."""
+    for field in ("body", "orelse") if isinstance(node, ast.stmt) else ():
+        for old, new in zip(getattr(node, field, []), getattr(replacement, field, [])):
+            if old is not new:
+                is_same_loop = old.lineno == new.lineno and hasattr(old, "body")
+                moved = set(old.body) ^ set(new.body) if is_same_loop else {old}
+                return int(min(each.lineno for each in moved))
     return int(node.lineno)

@@ -10,6 +10,7 @@ from grader.judging.attempt import Attempt, Diagnosis, Finding, smallest
 from grader.judging.display import changed_argument, evidence_of, shape_remark
 from grader.judging.failures import explain, place_of
 from grader.judging.mistakes import MISTAKES
+from grader.judging.reading import change_in_place
 from grader.judging.rubric import Rubric
 from grader.judging.verdict import Status, Verdict
 from grader.language import _
@@ -46,7 +47,7 @@ class Verdicts:
             return None
         from difflib import get_close_matches
 
-        spellings = {_letters(name): name for name in EXERCISES}
+        spellings = {_letters(name): name for name in (*EXERCISES, *self.rubric.own)}
         for found in self.program.unused:
             nearest = get_close_matches(_letters(found), spellings, n=1, cutoff=0.8)
             nearest = nearest or [
@@ -79,6 +80,7 @@ class Verdicts:
         detail, place = "", None
         if mistake == "mutates-input":
             detail = _("You changed `{name}`.").format(name=changed_argument(self.exercise, shown))
+            place = change_in_place(attempt, shown.outcome.changed[0])
         if failure := shown.outcome.failure:
             if (explanation := explain(attempt, failure, self.program)).status == "ungraded":
                 return self._verdict("ungraded", 0, explanation.message, place=explanation.place)

@@ -1,4 +1,4 @@
-"""No verdict may depend on the secret: python -m benchmarks.secrets [COUNT]
+"""No verdict may depend on the secret: python -m benchmarks.stability [COUNT]
 
 Under each secret, every made-up right answer must pass the hidden cases, every answer with half
 credit must keep exactly that, and every wrong model must miss a case.
