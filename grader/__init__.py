@@ -6,12 +6,18 @@ Importing this package imports nothing else: each name below is loaded when it i
 TYPE_CHECKING = False  # as `typing` has it, without the cost of importing that
 if TYPE_CHECKING:
     from grader.errors import KitError as KitError
+    from grader.integrations.notebooks.checks import check as check
+    from grader.integrations.notebooks.checks import progress as progress
+    from grader.integrations.notebooks.checks import score as score
     from grader.reports.board.api import explain as explain
     from grader.reports.board.api import verify as verify
 
 # To export a name, add its module here, and an import above for editors and type checkers.
 _EXPORTS = {
     "KitError": "grader.errors",
+    "check": "grader.integrations.notebooks.checks",
+    "progress": "grader.integrations.notebooks.checks",
+    "score": "grader.integrations.notebooks.checks",
     "explain": "grader.reports.board.api",
     "verify": "grader.reports.board.api",
 }

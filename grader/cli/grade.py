@@ -6,17 +6,18 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.course.assignment import default_rubric, load_assignment
+from grader.course.assignment import Assignment, default_rubric, load_assignment
 from grader.course.grading import Grader, available_cores, grade_class
 from grader.course.manual import read_manual
 from grader.course.results import GRADES_FILE, RESULTS_FILE, Results, save_results
 from grader.course.settling import settle
 from grader.errors import KitError
 from grader.judging.key import AnswerKey
+from grader.judging.rubric import Rubric
 from grader.judging.verdict import Record
 from grader.language import current_language, set_language
 from grader.runner.sandbox import CannotConfine, Confine
-from grader.submissions import find_students
+from grader.submissions import Handin, find_students
 from grader.text import printable
 
 MAX_LISTED = 10
@@ -26,7 +27,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or zip, as downloaded")
     add("--assignment", type=Path, metavar="FILE", help="default: every exercise, for one point")
-    add("--out", type=Path, required=True, metavar="DIR", help="for the grades and reports")
+    place = parser.add_mutually_exclusive_group(required=True).add_argument
+    place("--out", type=Path, metavar="DIR", help="for the grades and reports")
+    place("--nbgrader", metavar="NAME", help="SUBMISSIONS is a course: autograde this assignment")
     add("--jobs", type=_count, default=available_cores(), metavar="N", help="default: all cores")
     add(
         "--allow-unconfined",
@@ -43,6 +46,8 @@ def _count(text: str) -> int:
 
 def run(args: Namespace) -> int:
     assignment = load_assignment(args.assignment) if args.assignment else None
+    if args.nbgrader is not None:
+        return _autograde(args, assignment)
     rubric = assignment.rubric if assignment else default_rubric()
     if assignment and assignment.language:
         set_language(assignment.language)
@@ -53,10 +58,7 @@ def run(args: Namespace) -> int:
     _prepare_output(args.out, args.submissions)
     read_manual(args.out, rubric.points)  # a slip there should not cost a whole run
 
-    key = AnswerKey(rubric.secret).prepared(rubric.points)
-    confine: Confine = "where possible" if args.allow_unconfined else "required"
-    grader = Grader(rubric, key, confine, [args.submissions, *course_files], current_language())
-    records = _collect(grade_class(handins, grader, args.jobs), len(handins))
+    records = _grade(handins, rubric, course_files, args)
 
     from grader.reports.pages import write_reports
 
@@ -68,6 +70,29 @@ def run(args: Namespace) -> int:
         printable("\n".join([*_summary(results), *notices, "Wrote:", *(f"  {f}" for f in files)]))
     )
     return 0
+
+
+def _autograde(args: Namespace, assignment: Assignment | None) -> int:
+    from grader.integrations.nbgrader.autograde import Autograding
+
+    job = Autograding(args.submissions, args.nbgrader, assignment)
+    set_language(job.language or "en")
+    course_files = [job.course.root, *([assignment.path] if assignment else [])]
+    records = _grade(job.handins, job.rubric, course_files, args)
+    notices = job.store(records)
+    lines = _summary(Results(students=records), rest="Formgrader marks the rest.")
+    done = f"Filled the gradebook. Next: nbgrader generate_feedback {args.nbgrader} --force"
+    print(printable("\n".join([*lines, *notices, done])))
+    return 0
+
+
+def _grade(
+    handins: list[Handin], rubric: Rubric, course_files: list[Path], args: Namespace
+) -> dict[str, Record]:
+    key = AnswerKey(rubric.secret).prepared(rubric.points)
+    confine: Confine = "where possible" if args.allow_unconfined else "required"
+    grader = Grader(rubric, key, confine, [args.submissions, *course_files], current_language())
+    return _collect(grade_class(handins, grader, args.jobs), len(handins))
 
 
 def _prepare_output(out: Path, submissions: Path) -> None:
@@ -99,7 +124,7 @@ def _collect(graded: Iterator[tuple[str, Record]], total: int) -> dict[str, Reco
         ) from None
 
 
-def _summary(results: Results) -> list[str]:
+def _summary(results: Results, rest: str = "The class report lists the rest.") -> list[str]:
     records = results.students
     mean = sum(record.score for record in records.values()) / len(records)
     most = max(record.max_score for record in records.values())
@@ -112,5 +137,5 @@ def _summary(results: Results) -> list[str]:
         for student, record in list(doubtful.items())[:MAX_LISTED]:
             lines.append(" ".join([" ", *f"{student}: {record.review[0]}".split()]))
         if len(doubtful) > MAX_LISTED:
-            lines.append("  The class report lists the rest.")
+            lines.append(f"  {rest}")
     return lines

@@ -21,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="DIR",
         help="where to write it (default: %(default)s)",
     )
+    parser.add_argument("--notebook", action="store_true", help="a notebook in place of scripts")
 
 
 def run(args: Namespace) -> int:
@@ -28,7 +29,7 @@ def run(args: Namespace) -> int:
     if folder.exists() and not folder.is_dir():
         raise KitError(_("`{path}` is a file. Name a folder instead.").format(path=folder))
     folder.mkdir(parents=True, exist_ok=True)
-    files = handout(find_settings(folder) or practice_assignment(folder))
+    files = handout(find_settings(folder) or practice_assignment(folder), args.notebook)
     kept = write_missing(files, folder)
     summary = _("Files written to {path}: {count}.").format(
         path=folder, count=len(files) - len(kept)
@@ -39,5 +40,8 @@ def run(args: Namespace) -> int:
         lines += screen.prose(_("Kept as they were: {files}.").format(files=", ".join(kept)))
     start = _("Fill in the first function of {file}, then:").format(file=next(iter(files)))
     commands = [(f"  cd {shlex.quote(str(folder))}", "cyan"), ("  linreg check", "cyan")]
+    if args.notebook:
+        start = _("Open the notebook in Jupyter, for example with:")
+        commands = [(f"  jupyter lab {shlex.quote(str(folder / next(iter(files))))}", "cyan")]
     screen.show([*lines, BLANK, *screen.prose(start), BLANK, *commands])
     return 0

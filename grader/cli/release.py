@@ -12,6 +12,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignment", type=Path, metavar="ASSIGNMENT", help="its assignment.toml")
     parser.add_argument("--to", required=True, choices=TARGETS, help="who it is for")
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="where to write it")
+    parser.add_argument(
+        "--notebook", action="store_true", help="with --to plain: a notebook in place of scripts"
+    )
 
 
 def run(args: Namespace) -> int:
@@ -24,8 +27,14 @@ def run(args: Namespace) -> int:
 def _plain(assignment: Assignment, args: Namespace) -> str:
     from grader.integrations.handout import release_plain
 
-    count = release_plain(assignment, args.out)
+    count = release_plain(assignment, args.out, args.notebook)
     return f"Wrote {count} files to {args.out}. Give that folder to the students."
 
 
-TARGETS = {"plain": _plain}
+def _nbgrader(assignment: Assignment, args: Namespace) -> str:
+    from grader.integrations.nbgrader.release import release_nbgrader
+
+    return release_nbgrader(assignment, args.out)
+
+
+TARGETS = {"plain": _plain, "nbgrader": _nbgrader}

@@ -26,17 +26,41 @@ class Judged(NamedTuple):
     judgements: dict[str, Judgement]
     program: Program
 
+    def refuse_broken_tests(self) -> None:
+        """For the instructor's eyes: no grade is to be stored while their own test has an error."""
+        for judgement in self.judgements.values():
+            if judgement.broken_test:
+                raise KitError(f"{judgement.broken_test} Correct it: no grade was changed.")
+
 
 def judge_work(
     work: Work, rubric: Rubric, key: AnswerKey, sandbox: Sandbox, names: Iterable[str] | None = None
 ) -> Judged:
-    program = select_program(work, rubric.points.keys(), _HOMES, _ARITIES)
+    if tests := {own.public.name for own in rubric.own.values() if own.public}:
+        # They are handed out and handed back in, but what they define is nobody's answer.
+        files = [file for file in work.files if file.name.rpartition("/")[2] not in tests]
+        work = Work(files, work.problems)
+    return judge_program(program_of(work, rubric), rubric, key, sandbox, names, work.problems)
+
+
+def program_of(work: Work, rubric: Rubric) -> Program:
+    return select_program(work, rubric.points.keys(), _HOMES, _ARITIES)
+
+
+def judge_program(
+    program: Program,
+    rubric: Rubric,
+    key: AnswerKey,
+    sandbox: Sandbox,
+    names: Iterable[str] | None = None,
+    problems: Iterable[str] = (),
+) -> Judged:
     try:
         judge = Judge(program, ChildExecutor(program, sandbox), key, rubric)
         judgements = judge.judge(rubric.points if names is None else names)
     finally:
         sandbox.stop_child()
-    return Judged(judge.record(judgements, work.problems), judgements, program)
+    return Judged(judge.record(judgements, problems), judgements, program)
 
 
 class Practice(NamedTuple):
@@ -63,4 +87,6 @@ def find_practice(path: Path, only: list[str] | None = None) -> Practice:
     rubric = settings.rubric if settings else Rubric(dict.fromkeys(EXERCISES, 1.0))
     if settings and path.is_file() and path.stem in (chapter.module for chapter in CHAPTERS):
         path, only = path.parent, only or [path.stem]
+    if own := [name for name, each in rubric.own.items() if each.has_file(path.name)]:
+        path, only = path.parent, only or own
     return Practice(path, rubric, rubric.select(only or []), settings)

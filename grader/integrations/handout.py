@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from grader.course.assignment import SETTINGS_FILE, Assignment, find_settings, public_settings
+from grader.course.own import public_files
 from grader.curriculum import CHAPTERS, EXERCISES
 from grader.errors import KitError
 from grader.files import decode, write_whole
+from grader.integrations.notebooks.lesson import lesson, notebook_name
 from grader.judging.mistakes import MISTAKES
 from grader.judging.rubric import Rubric
 from grader.language import _
@@ -20,15 +22,20 @@ def practice_assignment(folder: Path) -> Assignment:
     return Assignment("practice", folder / SETTINGS_FILE, Rubric(dict.fromkeys(EXERCISES, 1.0)))
 
 
-def handout(assignment: Assignment) -> dict[str, str]:
+def handout(assignment: Assignment, notebook: bool = False) -> dict[str, str]:
     """The text of each file, by name. None holds the secret or a solution."""
     rubric = assignment.rubric
-    stubs = {
-        f"{chapter.module}.py": chapter_file(chapter, rubric)
-        for chapter in CHAPTERS
-        if any(exercise.name in rubric.points for exercise in chapter.exercises)
-    }
-    return {**stubs, README: _how_to(assignment), SETTINGS_FILE: public_settings(assignment)}
+    if notebook:
+        stubs = {notebook_name(assignment): lesson(assignment)}
+    else:
+        stubs = {
+            f"{chapter.module}.py": chapter_file(chapter, rubric)
+            for chapter in CHAPTERS
+            if any(exercise.name in rubric.points for exercise in chapter.exercises)
+        }
+    how_to = _how_to(assignment, notebook)
+    stubs |= public_files(rubric)
+    return {**stubs, README: how_to, SETTINGS_FILE: public_settings(assignment)}
 
 
 def write_missing(files: Mapping[str, str], folder: Path) -> list[str]:
@@ -40,13 +47,13 @@ def write_missing(files: Mapping[str, str], folder: Path) -> list[str]:
     return kept
 
 
-def release_plain(assignment: Assignment, folder: Path) -> int:
+def release_plain(assignment: Assignment, folder: Path, notebook: bool = False) -> int:
     """Write the students' folder. An earlier release is replaced, but only if it is untouched."""
     if assignment.path.resolve().is_relative_to(folder.resolve()):
         raise KitError(f"`{folder}` holds the assignment's secret. Give --out a folder of its own.")
-    files = handout(assignment)
+    files = handout(assignment, notebook)
     earlier = find_settings(folder) if folder.is_dir() else None
-    ours = handout(earlier) if earlier else {}
+    ours = handout(earlier) | handout(earlier, notebook=True) if earlier else {}
     for name in [*files, *ours]:
         path = folder / name
         is_ours = earlier and name in (README, SETTINGS_FILE)
@@ -65,13 +72,17 @@ def release_plain(assignment: Assignment, folder: Path) -> int:
     return len(files)
 
 
-def _how_to(assignment: Assignment) -> str:
+def _how_to(assignment: Assignment, notebook: bool) -> str:
     rubric = assignment.rubric
     steps = _(
         "1. Open the first file, and replace a `raise NotImplementedError` with your answer.\n"
         "2. In this folder, run `linreg check`. It shows the first thing to fix.\n"
         "3. If you are stuck, run `linreg hint`."
     )
+    if notebook:
+        steps = _("Open `{file}` in Jupyter, and work through it from the top.").format(
+            file=notebook_name(assignment)
+        )
     marking = _(
         "A right answer earns its points. It earns half if it is right on ordinary data, but "
         "fails on integers or on a special case, or changes its arguments."

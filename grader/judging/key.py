@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 import platformdirs
 
+from grader.curriculum import EXERCISES
 from grader.files import write_whole
 
 T = TypeVar("T")
@@ -42,7 +43,7 @@ class AnswerKey:
         return {**vars(self), "_decoded": {}}
 
     def prepared(self, names: Iterable[str]) -> "AnswerKey":
-        for name in names:
+        for name in filter(EXERCISES.__contains__, names):  # an instructor's own have no key
             self.visible(name), self.hidden(name), self.wrong_models(name)
         return self
 
@@ -53,12 +54,21 @@ class AnswerKey:
     def hidden(self, name: str) -> list[Case]:
         if self._secret is None:
             return []
-        label = hashlib.sha256(self._secret.encode()).hexdigest()[:32]
         return self._entry(
-            f"{label}/{name}.hidden",
+            f"{self._label}/{name}.hidden",
             list[Case],
             lambda derive: derive.hidden_cases(name, self._secret),
         )
+
+    def forget_hidden(self) -> None:
+        """Clear the cache of a secret that will not be used again."""
+        import shutil
+
+        shutil.rmtree(cache_folder() / _code_version() / self._label, ignore_errors=True)
+
+    @property
+    def _label(self) -> str:
+        return hashlib.sha256(str(self._secret).encode()).hexdigest()[:32]
 
     def wrong_models(self, name: str) -> list[WrongModel]:
         return self._entry(

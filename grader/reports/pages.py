@@ -28,7 +28,7 @@ _SAFE_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d) *(\.|$))\w[\w .@-]{0,
 
 def write_reports(results: Results, folder: Path) -> Path:
     """Write every page, remove those of students who are gone, and return the class's page."""
-    templates = _templates()
+    templates = page_templates()
     chapters = summaries.chapters(results.exercises)
     names = page_names(results.students)
     student_page = templates.get_template("student.html")
@@ -82,7 +82,7 @@ def _remove_stale(folder: Path, current: set[str]) -> None:
             path.unlink()
 
 
-def _templates() -> Environment:
+def page_templates() -> Environment:
     templates = Environment(
         loader=PackageLoader("grader.reports"),
         autoescape=True,
@@ -91,14 +91,14 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(prose=_prose, points=_points, where=where)
+    templates.filters.update(prose=prose, points=_points, where=where)
     templates.globals.update(
         _=_, language=current_language(), signature=Markup(_SIGNATURE), MISTAKES=MISTAKES
     )
     return templates
 
 
-def _prose(text: str) -> Markup:
+def prose(text: str) -> Markup:
     """Text in which `backticks` mark code."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 

@@ -1,0 +1,73 @@
+"""Adding an assignment to a course, for nbgrader's own commands to take from there."""
+
+import shlex
+from pathlib import Path
+
+from nbgrader.preprocessors import ClearSolutions
+
+from grader.course.assignment import SETTINGS_FILE, Assignment, find_settings, public_settings
+from grader.errors import KitError
+from grader.files import write_new, write_whole
+from grader.integrations.nbgrader.cells import ANSWER, TEST, marked_cell, test_source
+from grader.integrations.nbgrader.course import Course
+from grader.integrations.notebooks.lesson import Cell, lesson, notebook_name
+
+CONFIGURATION = """\
+c = get_config()  # noqa: F821
+
+# To hand out and collect work through nbgrader's exchange, name the course:
+# c.CourseDirectory.course_id = "regression"
+
+# nbgrader takes nothing off for late work, unless it is told to:
+# c.LateSubmissionPlugin.penalty_method = "zero"
+"""
+
+
+def release_nbgrader(assignment: Assignment, folder: Path) -> str:
+    """Write the source notebook and the public settings, and say what comes next."""
+    if folder.is_file():
+        raise KitError(f"`{folder}` is a file. Give --out the course's folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    course = Course(folder, assignment.name)
+    if assignment.path.resolve().is_relative_to(course.source.resolve()):
+        raise KitError(
+            f"nbgrader gives students all of `{course.source}`, which holds the assignment's "
+            f"secret. Move `{assignment.path.name}` out of it."
+        )
+    path, text = course.source / notebook_name(assignment), _notebook(assignment, course)
+    if path.exists():
+        earlier = find_settings(course.source)
+        ours = [text, *([_notebook(earlier, course)] if earlier else [])]
+        if path.read_bytes() not in map(str.encode, ours):
+            raise KitError(f"`{path}` holds somebody's work. Move it, and release again.")
+    write_whole(path, text)
+    write_whole(course.source / SETTINGS_FILE, public_settings(assignment))
+    if not any(folder.glob("nbgrader_config.*")):
+        write_new(folder / "nbgrader_config.py", CONFIGURATION)
+    lines = [
+        f"Wrote {path}. Next:",
+        f"  cd {shlex.quote(str(folder))}",
+        f"  nbgrader generate_assignment {shlex.quote(assignment.name)} --force",
+    ]
+    if assignment.late:
+        lines.append("[late] does not apply there: set the due date and penalties in nbgrader.")
+    return "\n".join(lines)
+
+
+def _notebook(assignment: Assignment, course: Course) -> str:
+    marks = ClearSolutions(parent=course.autograde)
+
+    def answer_and_test(name: str, stub: str) -> list[Cell]:
+        # Without these marks, nbgrader would clear the signature and the docstring too.
+        *head, body = stub.split("\n")
+        begin, end = marks.begin_solution_delimeter, marks.end_solution_delimeter
+        answer = "\n".join([*head, f"    ### {begin}", body, f"    ### {end}"])
+        points = float(assignment.rubric.points[name])
+        return [
+            marked_cell("code", answer, ANSWER + name, solution=True),
+            marked_cell(
+                "code", test_source(name), TEST + name, grade=True, locked=True, points=points
+            ),
+        ]
+
+    return lesson(assignment, answer_and_test)
