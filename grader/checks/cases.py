@@ -29,12 +29,23 @@ class ExerciseFile(pytest.Collector):
         self._names, self._grading = names, grading
 
     def collect(self) -> Iterator[pytest.Item]:
-        key, rubric = self._grading.key, self._grading.rubric
+        rubric = self._grading.rubric
         for name in self._names:
-            cases = [case.name for case in with_repeat(key.visible(name))]
-            cases += [HIDDEN] * bool(rubric.secret) + [RULES] * (name in rubric.banned)
-            for case in cases:
+            for case in self._cases(name) + [RULES] * (name in rubric.banned):
                 yield CaseTest.from_parent(self, exercise=name, case=case, grading=self._grading)
+
+    def _cases(self, name: str) -> list[str]:
+        key, rubric = self._grading.key, self._grading.rubric
+        hidden = [HIDDEN] * bool(rubric.secret)
+        if (own := rubric.own.get(name)) is None:
+            return [case.name for case in with_repeat(key.visible(name))] + hidden
+        from grader.judging.own.tests import tests_of
+
+        try:
+            public = tests_of(rubric).of(name, own.public) if own.public else []
+        except KitError as error:
+            pytest.exit(printable(str(error)), returncode=2)
+        return public + hidden * bool(own.hidden)
 
 
 class CaseTest(pytest.Item):
@@ -52,6 +63,8 @@ class CaseTest(pytest.Item):
 
     def _fault(self, judgement: Judgement) -> Verdict | None:
         verdict = judgement.verdict
+        if judgement.is_untested:
+            pytest.skip(verdict.message)
         if judgement.attempt is None:
             return verdict
         if self._case == RULES:
@@ -60,6 +73,10 @@ class CaseTest(pytest.Item):
             if not judgement.is_right_on_ordinary_cases:
                 pytest.skip(_("Hidden cases wait until the visible ones are right."))
             return verdict if judgement.failed_hidden else None
+        if (by_test := getattr(judgement.attempt, "by_test", None)) is not None:
+            if self._case not in by_test:
+                pytest.skip(_("This test was not run."))
+            return None if by_test[self._case].status == "passed" else by_test[self._case]
         finding = next(each for each in judgement.findings if each.case.name == self._case)
         if finding.passed:
             return None

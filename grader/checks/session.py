@@ -41,7 +41,10 @@ class Grading:
     @cached_property
     def judged(self) -> Judged:
         with Sandbox() as sandbox:
-            return judge_work(self._work, self.rubric, self.key, sandbox, self._names)
+            judged = judge_work(self._work, self.rubric, self.key, sandbox, self._names)
+        if self.rubric.secret:
+            judged.refuse_broken_tests()
+        return judged
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(
@@ -52,7 +55,9 @@ class Grading:
             return None
         files: dict[str, list[str]] = {}
         for name in self._scope.names:
-            files.setdefault(f"{EXERCISES[name].chapter.module}.py", []).append(name)
+            own = self.rubric.own.get(name)
+            file = own.stub.name if own else f"{EXERCISES[name].chapter.module}.py"
+            files.setdefault(file, []).append(name)
         children: list[pytest.Item | pytest.Collector] = [
             ExerciseFile.from_parent(collector, name=file, nodeid=file, names=names, grading=self)
             for file, names in files.items()
@@ -72,6 +77,8 @@ class Grading:
             try:
                 record = msgspec.json.encode(self.judged.record)
                 write_whole(self._results, msgspec.json.format(record, indent=1) + b"\n")
+            except KitError as error:
+                pytest.exit(printable(str(error)), returncode=2)
             except OSError as error:
                 pytest.exit(f"Cannot write `{self._results}` ({error.strerror}).", returncode=2)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from grader.course.late import LATE_KEYS, LatePolicy, read_late_policy
+from grader.course.own import public_lines, read_own
 from grader.course.sections import Section, read_toml
 from grader.curriculum import EXERCISES, select
 from grader.errors import KitError
@@ -20,7 +21,7 @@ ASSIGNMENT_FILE = "assignment.toml"
 SETTINGS_FILE = "linreg.toml"
 LANGUAGES = ("en", "zh-Hans", "zh-Hant")
 
-_PUBLIC_KEYS = ("format", "name", "language", "exercises", "credit", "banned")
+_PUBLIC_KEYS = ("format", "name", "language", "exercises", "credit", "banned", "own", "files")
 _PRIVATE_KEYS = ("secret", "late")
 
 
@@ -42,6 +43,10 @@ def load_assignment(path: Path) -> Assignment:
     if not assignment.rubric.secret:
         top.refuse("secret", "is missing. Give the assignment.toml that `linreg new` wrote.")
     _check_banned_names(top.section("banned"))
+    if assignment.rubric.own:
+        from grader.course.rehearsal import rehearse
+
+        rehearse(top, assignment.rubric)
     return assignment
 
 
@@ -51,7 +56,7 @@ def find_settings(path: Path) -> Assignment | None:
     if not file.is_file():
         return None
     settings = _parse(read_toml(file))
-    rubric = msgspec.structs.replace(settings.rubric, secret=None)
+    rubric = settings.rubric.public()
     return msgspec.structs.replace(settings, rubric=rubric)
 
 
@@ -60,11 +65,12 @@ def public_settings(assignment: Assignment) -> str:
     rubric = assignment.rubric
     top = {"format": FORMAT, "name": assignment.name, "language": assignment.language}
     lines = [toml_line(key, value) for key, value in top.items() if value]
-    sections = {"exercises": rubric.points, "credit": rubric.credit, "banned": rubric.banned}
+    ours = {name: points for name, points in rubric.points.items() if name not in rubric.own}
+    sections = {"exercises": ours, "credit": rubric.credit, "banned": rubric.banned}
     for title, values in msgspec.to_builtins(sections).items():
         if values:
             lines += ["", f"[{title}]", *(toml_line(key, value) for key, value in values.items())]
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, *public_lines(rubric)]) + "\n"
 
 
 def toml_line(key: str, value: object) -> str:
@@ -107,12 +113,13 @@ def _user_secret() -> str:
 def _parse(top: Section) -> Assignment:
     _check_format(top)
     top.allow_only(_PUBLIC_KEYS + _PRIVATE_KEYS)
-    points = _points(top)
+    own, own_points = read_own(top)
+    points = _points(top) | own_points
     credit, banned = _credit(top.section("credit")), _banned(top.section("banned"), points)
     return Assignment(
         top.text("name") or top.path.resolve().parent.name,
         top.path,
-        Rubric(points, credit, banned, top.text("secret")),
+        Rubric(points, credit, banned, top.text("secret"), own),
         _language(top),
         read_late_policy(top.section("late")),
     )
@@ -137,12 +144,14 @@ def _language(top: Section) -> str | None:
 
 def _points(top: Section) -> dict[str, float]:
     section = top.section("exercises")
-    if not section.values:
+    if not section.values and not top.values.get("own"):
         top.refuse(
             "exercises", "is missing or empty. Write [exercises], then lines like `mse = 1`."
         )
     points = {}
     for key in section.values:
+        if key in top.section("own").values:
+            section.refuse(key, f"is your own. Give its `points` in [own.{key}] alone.")
         for name in _exercises(section, key):
             # An exercise's own line outranks its chapter's.
             points[name] = section.number(name if name in section.values else key)
@@ -171,7 +180,8 @@ def _credit(section: Section) -> dict[str, float]:
 def _banned(section: Section, points: dict[str, float]) -> dict[str, list[str]]:
     banned: dict[str, list[str]] = {}
     for key in section.values:
-        for exercise in points if key == "all" else _exercises(section, key):
+        named = points if key == "all" else [key] if key in points else _exercises(section, key)
+        for exercise in named:
             banned[exercise] = list(dict.fromkeys(banned.get(exercise, []) + _names(section, key)))
     return {exercise: banned[exercise] for exercise in points if banned.get(exercise)}
 

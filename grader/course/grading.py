@@ -41,7 +41,9 @@ class Grader:
             return work
         set_language(self.language)
         try:
-            return judge_work(work, self.rubric, self.key, sandbox).record
+            judged = judge_work(work, self.rubric, self.key, sandbox)
+            judged.refuse_broken_tests()
+            return judged.record
         except KitError:
             raise
         except Exception as error:  # our fault, which must not stop the class or score a zero

@@ -26,6 +26,12 @@ secret = "{secret}"
 # [banned]  # calls ruled out for an exercise, a chapter or `all`
 # {first} = ["np.linalg.lstsq", "np.polyfit", "scikit-learn"]
 
+# [own.weighted_mse]  # an exercise of your own, named after its function
+# points = 2
+# stub = "weighted.py"
+# public = "test_weighted.py"
+# hidden = "test_weighted_hidden.py"
+
 # [late]
 # due = "2030-03-01 23:59"
 # timezone = "America/New_York"

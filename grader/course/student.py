@@ -36,14 +36,14 @@ class Judged(NamedTuple):
 def judge_work(
     work: Work, rubric: Rubric, key: AnswerKey, sandbox: Sandbox, names: Iterable[str] | None = None
 ) -> Judged:
-    if tests := {own.public.name for own in rubric.own.values() if own.public}:
-        # They are handed out and handed back in, but what they define is nobody's answer.
-        files = [file for file in work.files if file.name.rpartition("/")[2] not in tests]
-        work = Work(files, work.problems)
     return judge_program(program_of(work, rubric), rubric, key, sandbox, names, work.problems)
 
 
 def program_of(work: Work, rubric: Rubric) -> Program:
+    if tests := {own.public.name for own in rubric.own.values() if own.public}:
+        # They are handed out and handed back in, but what they define is nobody's answer.
+        files = [file for file in work.files if file.name.rpartition("/")[2] not in tests]
+        work = Work(files, work.problems)
     return select_program(work, rubric.points.keys(), _HOMES, _ARITIES)
 
 

@@ -36,10 +36,14 @@ def call_text(exercise: Exercise, args: list[Any]) -> str:
         f"np.array({value!r})" if argument.is_array else repr(value)
         for value, argument in zip(args, exercise.arguments.values())
     ]
-    if len(line := f"{exercise.name}({', '.join(texts)})") <= CALL_WIDTH:
+    return laid_out_call(exercise.name, texts, list(exercise.arguments))
+
+
+def laid_out_call(function: str, texts: list[str], parameters: list[str]) -> str:
+    if len(line := f"{function}({', '.join(texts)})") <= CALL_WIDTH:
         return line
-    lines = [f"    {_wrapped(text)},  # {name}" for text, name in zip(texts, exercise.arguments)]
-    return "\n".join([f"{exercise.name}(", *lines, ")"])
+    lines = [f"    {_wrapped(text)},  # {name}" for text, name in zip(texts, parameters)]
+    return "\n".join([f"{function}(", *lines, ")"])
 
 
 def _wrapped(text: str) -> str:

@@ -26,6 +26,10 @@ class Judgement:
     attempt: Attempt | None = None
     failed_hidden: bool = False
     banned: Diagnosis | None = None
+    # For an instructor's own exercise. The two texts may quote a hidden test.
+    is_untested: bool = False
+    broken_test: str = ""
+    hidden_detail: str = ""
 
     @property
     def findings(self) -> list[Finding]:
@@ -61,7 +65,8 @@ class Judge:
         for name, judgement in judgements.items():
             if judgement.verdict.status != "passed":
                 review += [f"`{name}`: {reason}" for reason in self._doubts(name, judgement)]
-        return record_of({name: each.verdict for name, each in judgements.items()}, review)
+        verdicts = {name: each.verdict for name, each in judgements.items() if not each.is_untested}
+        return record_of(verdicts, review)
 
     def _doubts(self, name: str, judgement: Judgement) -> Iterable[str]:
         if judgement.verdict.status == "ungraded":
@@ -75,6 +80,10 @@ class Judge:
                 yield remark.format(place=where(statement.place))
 
     def _verdicts(self, name: str) -> Verdicts:
+        if name in self.rubric.own:
+            from grader.judging.own.attempt import verdicts_for
+
+            return verdicts_for(name, self)
         return Verdicts(EXERCISES[name], self.program, self.rubric)
 
     def _on_visible_cases(self, name: str) -> Judgement | None:
@@ -88,11 +97,25 @@ class Judge:
         answer = self.program.answers.get(name)
         if name in self.program.broken or answer is None or answer.is_stub:
             return Judgement(self._verdicts(name).for_no_code())
+        if name in self.rubric.own:
+            return self._examine_own(name)
         attempt = Attempt(EXERCISES[name], answer, self.executor)
         attempt.findings = self._run_visible(attempt)
         if all(finding.passed for finding in attempt.findings):
             return Judgement(self._verdicts(name).passed(), attempt)
         return Judgement(self._verdict_on(attempt), attempt)
+
+    def _examine_own(self, name: str) -> Judgement:
+        from grader.judging.own.attempt import on_public_tests
+
+        judgement = on_public_tests(name, self)
+        if judgement.attempt and judgement.attempt.wrong:
+            callees = self._callees(judgement.attempt)
+            for callee, judged in callees.items():
+                if not (judged.is_right_on_ordinary_cases or judged.is_untested):
+                    judgement.verdict = self._blame(judgement.verdict, callee, callees)
+                    break
+        return judgement
 
     def _run_visible(self, attempt: Attempt) -> list[Finding]:
         """An answer that calls a known endless loop need not be waited for in full."""
@@ -159,6 +182,11 @@ class Judge:
         return replace(verdict, message=message.format(name=cause), cause=cause, place=None)
 
     def _on_hidden_cases(self, name: str, judgement: Judgement, attempt: Attempt) -> None:
+        if name in self.rubric.own:
+            from grader.judging.own.attempt import on_hidden_tests
+
+            on_hidden_tests(judgement)
+            return
         cases = self.key.hidden(name)
         if judgement.verdict.status != "passed":
             cases = [case for case in cases if case.kind == "ordinary"]

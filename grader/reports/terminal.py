@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 
-from grader.curriculum import CHAPTERS
+from grader.curriculum import CHAPTERS, EXERCISES
 from grader.curriculum.exercise import Exercise
 from grader.judging.mistakes import MISTAKES
 from grader.judging.verdict import Evidence, Record, Verdict
@@ -144,7 +144,12 @@ def _heading(name: str, home: Place | None) -> str:
 def _what_next(record: Record, name: str | None, homes: Mapping[str, Place]) -> str:
     if name is None:
         return _("All right. Well done!")
-    if name in to_fix(record):
+    if name not in EXERCISES:  # the instructor's own, which has no hints
+        is_written = name in to_fix(record)
+        pattern = (
+            _("Next: fix `{name}`, and check again.") if is_written else _("Next: write `{name}`.")
+        )
+    elif name in to_fix(record):
         pattern = _("Next: fix `{name}`, and check again. For a hint: linreg hint {name}")
     elif name in homes:
         pattern = _("Next: write `{name}` ({place}). For a hint: linreg hint {name}")

@@ -54,8 +54,9 @@ class _Filter(ctypes.Structure):
 
 
 class Confinement:
-    def __init__(self, scratch: str, private: Iterable[str]) -> None:
-        self._ruleset = _file_rules(scratch, private)
+    def __init__(self, scratch: str, private: Iterable[str] | None, with_kit: bool = False) -> None:
+        """With None for `private`, only system calls are confined, and no file."""
+        self._ruleset = None if private is None else _file_rules(scratch, private, with_kit)
         instructions = _syscall_rules()
         self._filter = _Filter(len(instructions) // 8, instructions)
         self._prctl = ctypes.CDLL(None, use_errno=True).prctl
@@ -65,8 +66,9 @@ class Confinement:
         """Confine this process for good."""
         self._set(PR_SET_PDEATHSIG, signal.SIGKILL)
         self._set(PR_SET_NO_NEW_PRIVS, 1)
-        landlock.restrict_self(self._ruleset, None)
-        os.close(self._ruleset)  # or the student could add rules for the next child
+        if self._ruleset is not None:
+            landlock.restrict_self(self._ruleset, None)
+            os.close(self._ruleset)  # or the student could add rules for the next child
         self._set(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(self._filter))
 
     def _set(self, option: int, first: int, second: int = 0) -> None:
@@ -74,14 +76,15 @@ class Confinement:
             raise OSError(ctypes.get_errno(), f"prctl({option}) was refused")
 
 
-def _file_rules(scratch: str, private: Iterable[str]) -> landlock.RulesetFd:
+def _file_rules(scratch: str, private: Iterable[str], with_kit: bool) -> landlock.RulesetFd:
     handled = get_supported_fs(landlock.get_abi_version())
     ruleset = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=handled))
     # The kit's own package can derive every answer, so no copy of it may be read.
     kits = [*grader.__path__, *(f"{folder}/grader" for folder in _site_packages())]
+    kits, libraries = ([], [*kits, *_libraries()]) if with_kit else (kits, _libraries())
     hidden = {os.path.realpath(path) for path in [*private, *kits] if os.access(path, os.F_OK)}
     rules = [(scratch, SCRATCH), (os.devnull, FS.READ_FILE | FS.WRITE_FILE)]
-    for path, access in [*rules, *_readable(_libraries(), hidden)]:
+    for path, access in [*rules, *_readable(libraries, hidden)]:
         with suppress(FileNotFoundError, PermissionError):
             descriptor = os.open(path, os.O_PATH)
             rule = landlock.PathBeneathAttr(allowed_access=access & handled, parent_fd=descriptor)

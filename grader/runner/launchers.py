@@ -45,7 +45,7 @@ def _scratch() -> TemporaryDirectory[str]:
 
 
 class Forker:
-    def __init__(self, confine: bool, private: Sequence[Path]) -> None:
+    def __init__(self, confine: str, private: Sequence[Path]) -> None:
         self._scratch = _scratch()  # the template removes it too, in case we are killed
         self._control, theirs = socket.socketpair()
         with theirs:
@@ -53,7 +53,7 @@ class Forker:
                 "grader.runner.template",
                 str(theirs.fileno()),
                 self._scratch.name,
-                "confine" if confine else "",
+                confine,
                 *(str(path.absolute()) for path in private),
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
@@ -89,9 +89,8 @@ class Spawner:
         self._child = _python(
             "grader.runner.child",
             self._scratch.name,
-            str(os.getpid()),
             stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
+            stdout=subprocess.PIPE
         )
         assert self._child.stdout and self._child.stdin
         return self._child.stdout, self._child.stdin

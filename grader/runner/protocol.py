@@ -28,6 +28,7 @@ class Call(msgspec.Struct, tag=1, array_like=True):
     arrays: list[bool]  # which arguments become NumPy arrays
     wants_mapping: bool = False  # a Series then counts by its labels
     patch: Run | None = None  # a changed definition, in force for this call alone
+    pickled: bytes | None = None  # in place of `args`: see `typed`
 
 
 Step = Run | Call

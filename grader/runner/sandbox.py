@@ -13,7 +13,9 @@ from grader.runner.launchers import Forker, Spawner
 from grader.runner.protocol import REPORT_SECONDS, Failure, Hello, Outcome, Request, receive, send
 from grader.runner.watchdog import Watch, Watchdog
 
-Confine = Literal["required", "where possible", "off"]
+# "as nobody" requires root, and no Landlock. "with the kit" is for an instructor's tests: as "where
+# possible", but our own package stays readable.
+Confine = Literal["required", "where possible", "off", "as nobody", "with the kit"]
 HURRIED_SECONDS = 4 * REPORT_SECONDS
 
 _outcomes = msgspec.msgpack.Decoder(list[Outcome])
@@ -65,7 +67,7 @@ class Sandbox:
             raise KitError(
                 "Python with NumPy did not start: check the memory and the installation."
             )
-        if hello.unconfined_because and self._confine == "required":
+        if hello.unconfined_because and self._confine in ("required", "as nobody"):
             self.stop_child()
             raise CannotConfine(hello.unconfined_because)
         self._pid = hello.pid
@@ -115,7 +117,7 @@ class Sandbox:
         return outcomes
 
     def _new_launcher(self) -> Forker | Spawner:
-        return Forker(self._confine != "off", self._private) if hasattr(os, "fork") else Spawner()
+        return Forker(self._confine, self._private) if hasattr(os, "fork") else Spawner()
 
     def _greet(self) -> Hello | None:
         try:

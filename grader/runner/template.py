@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from grader.runner import child
+from grader.runner.protocol import MEMORY_BYTES, receive
 
 # What NumPy would import in every child that uses it: `np.unique` and `np.median` need the first.
 LAZY_MODULES = ("numpy.ma", "numpy.polynomial")
@@ -21,7 +22,7 @@ LAZY_MODULES = ("numpy.ma", "numpy.polynomial")
 
 def main(control_descriptor: str, scratch: str, confine: str, *private: str) -> NoReturn:
     control = socket.socket(fileno=int(control_descriptor))
-    enter, unconfined_because = _prepare(scratch, private) if confine else (None, "turned off")
+    enter, unconfined_because = _prepare(confine, scratch, private)
     try:
         for served in count():
             if not (descriptors := socket.recv_fds(control, 1, 1)[1]):
@@ -55,13 +56,21 @@ def main(control_descriptor: str, scratch: str, confine: str, *private: str) -> 
             os._exit(0)
 
 
-def _prepare(scratch: str, private: tuple[str, ...]) -> tuple[Callable[[], None] | None, str]:
+def _prepare(
+    confine: str, scratch: str, private: tuple[str, ...]
+) -> tuple[Callable[[], None] | None, str]:
+    if confine == "off":
+        return None, "turned off"
     if sys.platform != "linux":
         return None, "only Linux is supported"
     try:
+        if confine == "as nobody":
+            from grader.runner.unprivileged import Unprivileged
+
+            return Unprivileged(scratch).enter, ""
         from grader.runner.confinement import Confinement
 
-        return Confinement(scratch, private).enter, ""
+        return Confinement(scratch, private, confine == "with the kit").enter, ""
     except Exception as error:  # each library has its own errors for "not on this system"
         return None, str(error) or type(error).__name__
 
@@ -78,6 +87,6 @@ def _become_child(
                 enter()
         except Exception as error:
             unconfined_because = str(error) or type(error).__name__
-        child.serve(reader, writer, unconfined_because)
+        child.serve(lambda: receive(reader, MEMORY_BYTES), writer, unconfined_because)
     finally:
         os._exit(1)

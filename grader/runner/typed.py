@@ -89,7 +89,12 @@ class _Packer:
         if array.nbytes > MAX_BYTES:
             raise OverflowError
         if array.dtype.kind in _NUMERIC:
-            return ["scalar" if is_scalar else "array", array.dtype.str, array.shape, array.tobytes()]
+            return [
+                "scalar" if is_scalar else "array",
+                array.dtype.str,
+                array.shape,
+                array.tobytes(),
+            ]
         if is_scalar:
             return self.tagged(array.item())
         return ["objects", array.shape, *map(self.tagged, array.ravel().tolist())]
