@@ -15,6 +15,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--notebook", action="store_true", help="with --to plain: a notebook in place of scripts"
     )
+    parser.add_argument(
+        "--scores",
+        choices=("after_published", "after_due_date", "visible"),
+        default="after_published",
+        help="with --to gradescope: when students see their score (default: %(default)s)",
+    )
 
 
 def run(args: Namespace) -> int:
@@ -37,4 +43,10 @@ def _nbgrader(assignment: Assignment, args: Namespace) -> str:
     return release_nbgrader(assignment, args.out)
 
 
-TARGETS = {"plain": _plain, "nbgrader": _nbgrader}
+def _gradescope(assignment: Assignment, args: Namespace) -> str:
+    from grader.integrations.gradescope.release import release_gradescope
+
+    return release_gradescope(assignment, args.out, args.scores)
+
+
+TARGETS = {"plain": _plain, "nbgrader": _nbgrader, "gradescope": _gradescope}

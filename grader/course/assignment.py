@@ -33,7 +33,7 @@ class Assignment(msgspec.Struct, frozen=True):
     late: LatePolicy | None = None
 
 
-def load_assignment(path: Path) -> Assignment:
+def load_assignment(path: Path, rehearsed: bool = False) -> Assignment:
     """The instructor's assignment, given its file or the folder that holds it."""
     file = path / ASSIGNMENT_FILE if path.is_dir() else path
     if not file.is_file():
@@ -43,7 +43,7 @@ def load_assignment(path: Path) -> Assignment:
     if not assignment.rubric.secret:
         top.refuse("secret", "is missing. Give the assignment.toml that `linreg new` wrote.")
     _check_banned_names(top.section("banned"))
-    if assignment.rubric.own:
+    if assignment.rubric.own and not rehearsed:
         from grader.course.rehearsal import rehearse
 
         rehearse(top, assignment.rubric)
