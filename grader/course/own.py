@@ -104,9 +104,9 @@ def _check_syntax(section: Section, key: str, script: Script) -> None:
         section.refuse(key, f"is `{script.name}`, which Python cannot read ({reason}). Correct it.")
 
 
-def public_files(rubric: Rubric) -> dict[str, str]:
+def public_files(rubric: Rubric, stubs: bool = True) -> dict[str, str]:
     """The text of each stub and public test, by name."""
-    scripts = [each.stub for each in rubric.own.values()]
+    scripts = [each.stub for each in rubric.own.values() if stubs]
     scripts += [each.public for each in rubric.own.values() if each.public]
     return {script.name: script.text for script in scripts}
 

@@ -34,7 +34,7 @@ def handout(assignment: Assignment, notebook: bool = False) -> dict[str, str]:
             if any(exercise.name in rubric.points for exercise in chapter.exercises)
         }
     how_to = _how_to(assignment, notebook)
-    stubs |= public_files(rubric)
+    stubs |= public_files(rubric, stubs=not notebook)
     return {**stubs, README: how_to, SETTINGS_FILE: public_settings(assignment)}
 
 

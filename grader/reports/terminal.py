@@ -142,6 +142,8 @@ def _heading(name: str, home: Place | None) -> str:
 
 
 def _what_next(record: Record, name: str | None, homes: Mapping[str, Place]) -> str:
+    if not record.exercises:
+        return _("Nothing here can be checked before it is graded.")
     if name is None:
         return _("All right. Well done!")
     if name not in EXERCISES:  # the instructor's own, which has no hints

@@ -11,6 +11,7 @@ from grader.integrations.nbgrader.course import Course
 from grader.integrations.nbgrader.folders import handin_of, write_autograded
 from grader.integrations.nbgrader.gradebook import Filler, opened
 from grader.integrations.nbgrader.masters import read_masters
+from grader.integrations.notebooks.own import with_hidden_tests
 from grader.judging.verdict import Record
 
 
@@ -27,13 +28,14 @@ class Autograding:
                 f"There is no `{course.source / SETTINGS_FILE}`. Check the course's folder and "
                 "the assignment's name, or run `linreg release --to nbgrader` first."
             )
-        if assignment and replace(assignment.rubric, secret=None) != settings.rubric:
+        if assignment and assignment.rubric.public() != settings.rubric:
             raise KitError(
                 f"`{assignment.path}` is not what was released as `{name}`. Release it again, or "
                 "leave --assignment out."
             )
         secret = (assignment.rubric if assignment else default_rubric()).secret
-        self.rubric, self.language = replace(settings.rubric, secret=secret), settings.language
+        rubric = assignment.rubric if assignment else with_hidden_tests(settings, course.root)
+        self.rubric, self.language = replace(rubric, secret=secret), settings.language
         with opened(course) as gradebook:
             self._masters = read_masters(gradebook, course, self.rubric)
             enrolled = {student.id for student in gradebook.students}

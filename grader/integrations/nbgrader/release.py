@@ -1,16 +1,20 @@
 """Adding an assignment to a course, for nbgrader's own commands to take from there."""
 
+import ast
+import re
 import shlex
 from pathlib import Path
 
 from nbgrader.preprocessors import ClearSolutions
 
 from grader.course.assignment import SETTINGS_FILE, Assignment, find_settings, public_settings
+from grader.course.own import public_files
 from grader.errors import KitError
 from grader.files import write_new, write_whole
 from grader.integrations.nbgrader.cells import ANSWER, TEST, marked_cell, test_source
 from grader.integrations.nbgrader.course import Course
 from grader.integrations.notebooks.lesson import Cell, lesson, notebook_name
+from grader.integrations.notebooks.own import store_hidden_tests
 
 CONFIGURATION = """\
 c = get_config()  # noqa: F821
@@ -41,6 +45,9 @@ def release_nbgrader(assignment: Assignment, folder: Path) -> str:
         if path.read_bytes() not in map(str.encode, ours):
             raise KitError(f"`{path}` holds somebody's work. Move it, and release again.")
     write_whole(path, text)
+    store_hidden_tests(assignment, course.root)
+    for name, tests in public_files(assignment.rubric, stubs=False).items():
+        write_whole(course.source / name, tests)
     write_whole(course.source / SETTINGS_FILE, public_settings(assignment))
     if not any(folder.glob("nbgrader_config.*")):
         write_new(folder / "nbgrader_config.py", CONFIGURATION)
@@ -60,8 +67,13 @@ def _notebook(assignment: Assignment, course: Course) -> str:
     def answer_and_test(name: str, stub: str) -> list[Cell]:
         # Without these marks, nbgrader would clear the signature and the docstring too.
         *head, body = stub.split("\n")
+        function = ast.parse(stub).body[0]
+        assert isinstance(function, ast.FunctionDef)
+        indent = re.split(r"\S", stub.split("\n")[function.body[0].lineno - 1])[0]
+        if not body.startswith(indent + "raise "):  # an instructor's starter code is kept
+            head, body = [*head, body], indent + "raise NotImplementedError"
         begin, end = marks.begin_solution_delimeter, marks.end_solution_delimeter
-        answer = "\n".join([*head, f"    ### {begin}", body, f"    ### {end}"])
+        answer = "\n".join([*head, f"{indent}### {begin}", body, f"{indent}### {end}"])
         points = float(assignment.rubric.points[name])
         return [
             marked_cell("code", answer, ANSWER + name, solution=True),

@@ -14,6 +14,7 @@ import psutil
 from grader.course.assignment import fresh_secret
 from grader.course.student import Practice, judge_program, program_of
 from grader.files import write_whole
+from grader.integrations.notebooks.own import with_hidden_tests
 from grader.judging.key import AnswerKey, cache_folder
 from grader.judging.verdict import Record, record_of
 from grader.program import Program
@@ -31,8 +32,10 @@ def autograded(practice: Practice, sandbox: Sandbox) -> Record:
     _program = program = _program or program_of(read_work(practice.path), practice.rubric)
     for name in practice.names:
         if name not in _records:
-            needed = _needed_for(name, program)
-            _records[name] = judge_program(needed, practice.rubric, _key(), sandbox, [name]).record
+            needed, rubric = _needed_for(name, program), practice.rubric
+            if name in rubric.own and practice.settings:  # its tests may call other answers
+                needed, rubric = program, with_hidden_tests(practice.settings, practice.path)
+            _records[name] = judge_program(needed, rubric, _key(), sandbox, [name]).record
     return record_of(
         {name: _records[name].exercises[name] for name in practice.names},
         [remark for name in practice.names for remark in _records[name].review],

@@ -34,6 +34,8 @@ def check(exercise: str | Callable[..., Any]) -> None:
         record = _judge([name], namespace)
         for name, verdict in record.exercises.items():
             _show(verdict_output(name, verdict, record.review))
+        if not record.exercises:  # an instructor's own, with hidden tests alone
+            _show({"text/plain": "\n".join(record.review)})
 
 
 def progress() -> None:
@@ -73,7 +75,8 @@ def _judge(only: list[str], namespace: dict[str, Any]) -> Record:
         if os.environ.get("NBGRADER_EXECUTION") == "autograde":
             return autograded(practice, _sandbox())
         rubric, names = practice.rubric, practice.names
-        work = snapshot(namespace, names, rubric.points)
+        also = rubric.own if rubric.own.keys() & names else ()  # a test may call several
+        work = snapshot(namespace, [*names, *also], rubric.points)
         program = select_program(work, rubric.points, dict.fromkeys(names, work.files[0].name))
         record = judge_program(program, rubric, _KEY, _sandbox(), names, work.problems).record
     for name, verdict in record.exercises.items():

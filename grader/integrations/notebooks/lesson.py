@@ -8,8 +8,9 @@ from typing import Any
 
 from grader.course.assignment import Assignment
 from grader.curriculum import CHAPTERS
+from grader.integrations.notebooks.own import pieces
 from grader.language import _
-from grader.reports.stubs import conventions, stub
+from grader.reports.stubs import conventions, rule, stub
 
 Cell = dict[str, Any]
 # From an exercise's name and stub, the cells in which it is answered and checked.
@@ -62,8 +63,22 @@ def lesson(assignment: Assignment, exercise_cells: ExerciseCells = _answer_and_c
             name = exercise.name
             cells.append(_text(f"### `{name}`", _folded([_(hint) for hint in exercise.hints])))
             cells += exercise_cells(name, stub(exercise, rubric.banned.get(name, [])))
+    cells += _own_cells(assignment, exercise_cells)
     cells += [_text("## " + _("Your progress")), new_cell("code", "grader.progress()")]
     return notebook_text(cells)
+
+
+def _own_cells(assignment: Assignment, exercise_cells: ExerciseCells) -> list[Cell]:
+    rubric = assignment.rubric
+    cells = [_text("## " + _("Further exercises"))] if rubric.own else []
+    for script in dict.fromkeys(own.stub for own in rubric.own.values()):
+        for name, code in pieces(script, rubric):
+            if name is None:
+                cells.append(new_cell("code", code))
+            else:
+                rules = [escape(rule(rubric.banned[name]))] if name in rubric.banned else []
+                cells += [_text(f"### `{name}`", *rules), *exercise_cells(name, code)]
+    return cells
 
 
 def _text(*paragraphs: str) -> Cell:
