@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from grader.integrations.notebooks.checks import check as check
     from grader.integrations.notebooks.checks import progress as progress
     from grader.integrations.notebooks.checks import score as score
+    from grader.language import use_language as use_language
     from grader.reports.board.api import explain as explain
     from grader.reports.board.api import verify as verify
 
@@ -18,6 +19,7 @@ _EXPORTS = {
     "check": "grader.integrations.notebooks.checks",
     "progress": "grader.integrations.notebooks.checks",
     "score": "grader.integrations.notebooks.checks",
+    "use_language": "grader.language",
     "explain": "grader.reports.board.api",
     "verify": "grader.reports.board.api",
 }

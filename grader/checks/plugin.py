@@ -59,6 +59,7 @@ def _has_its_own_option(config: pytest.Config, submission: Path) -> bool:
 def _add_options(parser: pytest.Parser) -> None:
     group = parser.getgroup("linreg", "linear regression graders")
     group.addoption("--submission", type=Path, metavar="PATH", help="grade this student's work")
+    group.addoption("--lang", metavar="en|zh-Hans|zh-Hant", help="in this language")
     group.addoption("--assignment", type=Path, metavar="FILE", help="by this assignment.toml")
     group.addoption(
         "--results", type=Path, metavar="FILE", help="write their record there, as JSON"

@@ -1,5 +1,6 @@
 """A pytest run that grades one student: a test for each case, all decided by the one judge."""
 
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from grader.curriculum import EXERCISES
 from grader.errors import KitError
 from grader.files import write_whole
 from grader.judging.key import AnswerKey
-from grader.language import set_language
+from grader.language import _, set_language, speaking
 from grader.runner.sandbox import Sandbox
 from grader.submissions import read_work
 from grader.text import printable
@@ -26,6 +27,8 @@ class Grading:
         self._results: Path | None = config.getoption("results")
         self._wanted = [arg.partition("::")[2] for arg in config.args if "::" in arg]
         try:
+            config.add_cleanup((run := ExitStack()).close)
+            run.enter_context(speaking(config.getoption("lang")))
             self._scope = _scope(config)
             graded = config.getoption("submission")
             self._work = read_work(graded) if graded and graded.is_file() else self._scope.read()
@@ -95,15 +98,15 @@ def _scope(config: pytest.Config) -> Practice:
     paths = [submission] if submission else [Path(arg.partition("::")[0]) for arg in config.args]
     if file or submission:
         assignment = load_assignment(file) if file else None
+        set_language(assignment.language if assignment else None)
         rubric = assignment.rubric if assignment else default_rubric()
         scope = Practice(paths[0], rubric, list(rubric.points), assignment)
     else:
         scopes = [find_practice(path) for path in paths]
         if len({each.path.resolve() for each in scopes}) > 1:
             other = next((path for path in paths if not find_settings(path)), paths[-1])
-            raise KitError(f"A practice folder is checked alone. Run pytest on `{other}` apart.")
+            message = _("A practice folder is checked alone. Run pytest on `{path}` apart.")
+            raise KitError(message.format(path=other))
         names = dict.fromkeys(name for each in scopes for name in each.names)
         scope = scopes[0]._replace(names=list(names))
-    if scope.settings and scope.settings.language:
-        set_language(scope.settings.language)
     return scope

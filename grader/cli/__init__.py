@@ -8,49 +8,79 @@ from importlib import import_module
 from typing import NoReturn
 
 from grader.errors import KitError, suggestion
+from grader.language import LANGUAGES, N_, _, current_language, sentences, speaking, use_language
 
 COMMANDS = {
-    "init": "write a practice folder",
-    "check": "check your answers",
-    "hint": "show hints for an exercise, gentlest first",
-    "explain": "derive a fit step by step",
-    "verify": "judge a claimed solution",
-    "new": "start an assignment",
-    "release": "write what students, or the platform, get",
-    "grade": "grade a class",
-    "export": "fill a downloaded gradebook",
+    "init": N_("write a practice folder"),
+    "check": N_("check your answers"),
+    "hint": N_("show hints for an exercise, gentlest first"),
+    "explain": N_("derive a fit step by step"),
+    "verify": N_("judge a claimed solution"),
+    "new": N_("start an assignment"),
+    "release": N_("write what students, or the platform, get"),
+    "grade": N_("grade a class"),
+    "export": N_("fill a downloaded gradebook"),
 }
+_NO_CHINESE = (
+    "This output is {encoding}: for Chinese, set PYTHONIOENCODING=utf-8; or add --lang en."
+)
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise KitError(f"{message[:1].upper()}{message[1:]}. See `{self.prog} --help`.")
+        problem, pattern = (
+            message[:1].upper() + message[1:],
+            _("{problem}. See `{command} --help`."),
+        )
+        raise KitError(pattern.format(problem=problem, command=self.prog))
+
+    def add_language(self) -> "Parser":
+        about = _(
+            "the language for students (default: the assignment's or folder's, or the system's)"
+        )
+        self.add_argument("--lang", metavar="|".join(LANGUAGES), help=about)
+        return self
 
 
 def main(argv: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every console has every character
+    argv = sys.argv[1:] if argv is None else argv
+    with speaking(None):
+        status = _run(argv)
+        is_legible = _("Linear regression").encode(sys.stdout.encoding or "utf-8", "ignore")
+        if not is_legible and "--json" not in argv:
+            print(_NO_CHINESE.format(encoding=sys.stdout.encoding), file=sys.stderr)
+        return status
+
+
+def _run(argv: list[str]) -> int:
     try:
-        return _dispatch(sys.argv[1:] if argv is None else argv)
+        return _dispatch(argv)
     except KitError as error:
         return _fail(str(error))
     except BrokenPipeError:  # as in `linreg check | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 2
     except OSError as error:
-        place = f"`{error.filename}`" if error.filename else "a file"
-        reason = error.strerror or error
-        return _fail(f"Cannot use {place} ({reason}): check the path, its rights and the disk.")
+        place = f"`{error.filename}`" if error.filename else _("a file")
+        message = _("Cannot use {place} ({reason}): check the path, its rights and the disk.")
+        return _fail(message.format(place=place, reason=error.strerror or error))
     except KeyboardInterrupt:
         return 130
 
 
 def _dispatch(argv: list[str]) -> int:
+    # The language is read first, since help and errors are worded in it too.
+    options, argv = Parser("linreg", add_help=False).add_language().parse_known_args(argv)
+    use_language(options.lang)
+    options.lang = options.lang and current_language()
     name, *rest = argv or ["--help"]
     if name in ("-h", "--help"):
-        print("usage: linreg COMMAND [--help]\n\nAuto-graded linear regression exercises.\n")
-        print("\n".join(f"  {command:9}{summary}" for command, summary in COMMANDS.items()))
+        print(f"usage: linreg COMMAND [--help] [--lang {'|'.join(LANGUAGES)}]\n")
+        print(_("Auto-graded linear regression exercises.") + "\n")
+        print("\n".join(f"  {command:9}{_(summary)}" for command, summary in COMMANDS.items()))
         return 0
     if name == "--version":
         from importlib.metadata import version
@@ -58,12 +88,12 @@ def _dispatch(argv: list[str]) -> int:
         print("linreg-kit", version("linreg-kit"))
         return 0
     if name not in COMMANDS:
-        remedy = suggestion(name, COMMANDS) or " See `linreg --help`."
-        raise KitError(f"There is no command `{name}`.{remedy}")
+        remedy = suggestion(name, COMMANDS) or _("See `linreg --help`.")
+        raise KitError(sentences(_("There is no command `{name}`.").format(name=name), remedy))
     command = import_module(f"grader.cli.{name}")
-    parser = Parser(prog=f"linreg {name}", description=command.__doc__)
+    parser = Parser(prog=f"linreg {name}", description=_(str(command.__doc__)))
     command.add_arguments(parser)
-    return int(command.run(parser.parse_args(rest)))
+    return int(command.run(parser.add_language().parse_args(rest, options)))
 
 
 def _fail(message: str) -> int:

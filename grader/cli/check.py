@@ -21,13 +21,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="?",
         type=Path,
         metavar="PATH",
-        help="a folder, script, notebook or zip (default: this folder)",
+        help=_("a folder, script, notebook or zip (default: this folder)"),
     )
     parser.add_argument(
-        "--only", action="append", metavar="NAME", help="an exercise or a chapter; may be repeated"
+        "--only",
+        action="append",
+        metavar="NAME",
+        help=_("an exercise or a chapter; may be repeated"),
     )
-    parser.add_argument("--watch", action="store_true", help="check again on every save")
-    parser.add_argument("--json", action="store_true", help="print the record as JSON")
+    parser.add_argument("--watch", action="store_true", help=_("check again on every save"))
+    parser.add_argument("--json", action="store_true", help=_("print the record as JSON"))
 
 
 def run(args: Namespace) -> int:

@@ -6,6 +6,8 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.cli.check import default_path
+from grader.course.assignment import follow_language
 from grader.curriculum.examples import EXAMPLES
 from grader.errors import KitError
 from grader.language import _
@@ -18,24 +20,36 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser, nargs="?")
     add = parser.add_argument
-    add("--at", "--predict", action="append", metavar="X1,...", help="predict at this point")
-    add("--lr", "--learning-rate", metavar="RATE", help="of the descent (default: a stable one)")
-    add("--steps", type=int, default=100, metavar="N", help="of the descent (default: %(default)s)")
-    add("--start", metavar="B,W1,...", help="where the descent starts (default: zero)")
+    add("--at", "--predict", action="append", metavar="X1,...", help=_("predict at this point"))
+    add("--lr", "--learning-rate", metavar="RATE", help=_("of the descent (default: a stable one)"))
+    add(
+        "--steps",
+        type=int,
+        default=100,
+        metavar="N",
+        help=_("of the descent (default: %(default)s)"),
+    )
+    add("--start", metavar="B,W1,...", help=_("where the descent starts (default: zero)"))
 
 
 def add_data_arguments(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
     # Left alone, argparse takes `-93.3,0.93` and `-1/2` for unknown options.
     parser._negative_number_matcher = re.compile(r"-\.?\d")
     add = parser.add_argument
-    add("data", nargs=nargs, metavar="EXAMPLE|CSV", help=f"a file, or {', '.join(EXAMPLES)}")
-    add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
-    add("--features", metavar="A,B,...", help="the columns to predict from (default: the rest)")
-    add("--html", type=Path, metavar="FILE", help="also write an offline page, with plots")
-    add("--json", action="store_true", help="print JSON instead")
+    add(
+        "data",
+        nargs=nargs,
+        metavar="EXAMPLE|CSV",
+        help=_("a file, or {examples}").format(examples=", ".join(EXAMPLES)),
+    )
+    add("--target", metavar="COLUMN", help=_("the column to predict (default: the last)"))
+    add("--features", metavar="A,B,...", help=_("the columns to predict from (default: the rest)"))
+    add("--html", type=Path, metavar="FILE", help=_("also write an offline page, with plots"))
+    add("--json", action="store_true", help=_("print JSON instead"))
 
 
 def run(args: argparse.Namespace) -> int:
+    follow_language(default_path())
     if args.data is None:
         return _list_examples(args)
     from grader.reports.board.api import explain

@@ -76,7 +76,7 @@ def _autograde(args: Namespace, assignment: Assignment | None) -> int:
     from grader.integrations.nbgrader.autograde import Autograding
 
     job = Autograding(args.submissions, args.nbgrader, assignment)
-    set_language(job.language or "en")
+    set_language(job.language)
     course_files = [job.course.root, *([assignment.path] if assignment else [])]
     records = _grade(job.handins, job.rubric, course_files, args)
     notices = job.store(records)

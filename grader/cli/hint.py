@@ -2,9 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
+from grader.cli.check import default_path, self_check
+from grader.course.assignment import find_settings, follow_language
 from grader.curriculum import EXERCISES, select
 from grader.language import _
 from grader.reports.terminal import BLANK, Screen, exercise_list, hint_lines, next_exercise
+from grader.runner.sandbox import Sandbox
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -12,13 +15,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         "name",
         nargs="?",
         metavar="NAME",
-        help="an exercise or a chapter (default: the exercise that you are at)",
+        help=_("an exercise or a chapter (default: the exercise that you are at)"),
     )
-    parser.add_argument("--first", action="store_true", help="show the gentlest hint alone")
-    parser.add_argument("--list", action="store_true", help="list the chapters and exercises")
+    parser.add_argument("--first", action="store_true", help=_("show the gentlest hint alone"))
+    parser.add_argument("--list", action="store_true", help=_("list the chapters and exercises"))
 
 
 def run(args: Namespace) -> int:
+    follow_language(default_path())
     screen = Screen()
     names = [] if args.list else select([args.name]) if args.name else _current()
     if not names:
@@ -31,10 +35,6 @@ def run(args: Namespace) -> int:
 
 
 def _current() -> list[str]:
-    from grader.cli.check import default_path, self_check
-    from grader.course.assignment import find_settings
-    from grader.runner.sandbox import Sandbox
-
     if not find_settings(path := default_path()):
         return []
     with Sandbox() as sandbox:

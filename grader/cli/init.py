@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from grader.cli.check import DEFAULT_FOLDER
-from grader.course.assignment import find_settings
+from grader.course.assignment import find_settings, remember_language, with_language
 from grader.errors import KitError
 from grader.integrations.handout import handout, practice_assignment, write_missing
 from grader.language import _
@@ -19,9 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=Path,
         default=DEFAULT_FOLDER,
         metavar="DIR",
-        help="where to write it (default: %(default)s)",
+        help=_("where to write it (default: %(default)s)"),
     )
-    parser.add_argument("--notebook", action="store_true", help="a notebook in place of scripts")
+    parser.add_argument("--notebook", action="store_true", help=_("a notebook in place of scripts"))
 
 
 def run(args: Namespace) -> int:
@@ -29,8 +29,13 @@ def run(args: Namespace) -> int:
     if folder.exists() and not folder.is_dir():
         raise KitError(_("`{path}` is a file. Name a folder instead.").format(path=folder))
     folder.mkdir(parents=True, exist_ok=True)
-    files = handout(find_settings(folder) or practice_assignment(folder), args.notebook)
+    settings = find_settings(folder)
+    files = handout(
+        with_language(settings or practice_assignment(folder), args.lang), args.notebook
+    )
     kept = write_missing(files, folder)
+    if settings and args.lang not in (None, settings.language):
+        remember_language(settings.path, args.lang)
     summary = _("Files written to {path}: {count}.").format(
         path=folder, count=len(files) - len(kept)
     )

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     exercises = select(args.only)
-    path = start_assignment(args.folder, exercises)
+    path = start_assignment(args.folder, exercises, args.lang)
     count = f"{len(exercises)} exercise{'s' * (len(exercises) != 1)}"
     file, handout = shlex.quote(str(path)), shlex.quote(str(args.folder / "handout"))
     print(printable(f"Wrote {path}, with {count}. Keep it from students: it holds the secret."))

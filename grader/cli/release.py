@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from grader.course.assignment import Assignment, load_assignment
-from grader.language import set_language
+from grader.course.assignment import Assignment, load_assignment, with_language
 from grader.text import printable
 
 
@@ -24,8 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    assignment = load_assignment(args.assignment)
-    set_language(assignment.language or "en")
+    assignment = with_language(load_assignment(args.assignment), args.lang)
     print(printable(TARGETS[args.to](assignment, args)))
     return 0
 

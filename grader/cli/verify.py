@@ -2,7 +2,10 @@
 
 import argparse
 
+from grader.cli.check import default_path
 from grader.cli.explain import add_data_arguments, report
+from grader.course.assignment import follow_language
+from grader.language import _
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -10,8 +13,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--theta",
         required=True,
         metavar="B,W1,...",
-        help="the intercept, then the weights. A decimal stands for anything that rounds to it; "
-        "whole numbers and fractions are exact",
+        help=_(
+            "the intercept, then the weights. A decimal stands for anything that rounds to it; "
+            "whole numbers and fractions are exact"
+        ),
     )
     add_data_arguments(parser)
 
@@ -19,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from grader.reports.board.api import verify
 
+    follow_language(default_path())
     result = verify(args.data, theta=args.theta, target=args.target, features=args.features)
     report(result, args)
     return 0 if result else 1

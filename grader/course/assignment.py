@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,14 +13,14 @@ from grader.course.own import public_lines, read_own
 from grader.course.sections import Section, read_toml
 from grader.curriculum import EXERCISES, select
 from grader.errors import KitError
-from grader.files import write_whole
+from grader.files import decode, write_whole
 from grader.judging.rubric import Rubric
+from grader.language import LANGUAGES, current_language, language_of, set_language
 from grader.text import printable
 
 FORMAT = 1
 ASSIGNMENT_FILE = "assignment.toml"
 SETTINGS_FILE = "linreg.toml"
-LANGUAGES = ("en", "zh-Hans", "zh-Hant")
 
 _PUBLIC_KEYS = ("format", "name", "language", "exercises", "credit", "banned", "own", "files")
 _PRIVATE_KEYS = ("secret", "late")
@@ -58,6 +59,28 @@ def find_settings(path: Path) -> Assignment | None:
     settings = _parse(read_toml(file))
     rubric = settings.rubric.public()
     return msgspec.structs.replace(settings, rubric=rubric)
+
+
+def follow_language(folder: Path) -> None:
+    """Speak as this folder's settings say, in a job that can do without them."""
+    with suppress(KitError, OSError):
+        if settings := find_settings(folder):
+            set_language(settings.language)
+
+
+def with_language(assignment: Assignment, asked: str | None) -> Assignment:
+    """With the language to hand it out in. English by default leaves it to the locale."""
+    set_language(assignment.language)
+    is_chosen = asked or assignment.language or current_language() != "en"
+    return msgspec.structs.replace(assignment, language=current_language() if is_chosen else None)
+
+
+def remember_language(settings: Path, language: str) -> None:
+    """Change that one line of `linreg.toml`."""
+    others = re.sub(
+        r"""(?m)^[ \t]*["']?language["']?[ \t]*=.*\n?""", "", decode(settings.read_bytes())
+    )
+    write_whole(settings, f"{toml_line('language', language)}\n{others}")
 
 
 def public_settings(assignment: Assignment) -> str:
@@ -135,8 +158,7 @@ def _check_format(top: Section) -> None:
 
 def _language(top: Section) -> str | None:
     typed = top.text("language")
-    known = {language.lower(): language for language in LANGUAGES}
-    language = known.get(str(typed).lower().replace("_", "-"))
+    language = language_of(typed or "")
     if typed and not language:
         top.refuse("language", f"is `{typed}`. Use one of: {', '.join(LANGUAGES)}.")
     return language

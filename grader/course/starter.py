@@ -13,7 +13,7 @@ _STARTER = """\
 format = {format}
 {name}
 secret = "{secret}"
-# language = "en"  # of what students read: en, zh-Hans or zh-Hant
+{language}  # of what students read: en, zh-Hans or zh-Hant
 
 [exercises]  # name = points; delete a line to leave its exercise out
 {exercises}
@@ -44,7 +44,7 @@ secret = "{secret}"
 """
 
 
-def start_assignment(folder: Path, exercises: Collection[str]) -> Path:
+def start_assignment(folder: Path, exercises: Collection[str], language: str | None = None) -> Path:
     """Write the folder's assignment, with a fresh secret. One that exists is left alone."""
     lines = []
     for chapter in CHAPTERS:
@@ -53,6 +53,7 @@ def start_assignment(folder: Path, exercises: Collection[str]) -> Path:
     text = _STARTER.format(
         format=FORMAT,
         name=toml_line("name", folder.resolve().name or "assignment"),
+        language=toml_line("language", language) if language else '# language = "en"',
         secret=fresh_secret(),
         exercises="\n".join(lines),
         first="fit_line" if "fit_line" in exercises else "all",

@@ -11,7 +11,7 @@ from grader.judging.judge import Judge, Judgement
 from grader.judging.key import AnswerKey
 from grader.judging.rubric import Rubric
 from grader.judging.verdict import Record
-from grader.language import _
+from grader.language import _, set_language
 from grader.program import Program
 from grader.runner.executor import ChildExecutor
 from grader.runner.sandbox import Sandbox
@@ -84,6 +84,7 @@ class Practice(NamedTuple):
 def find_practice(path: Path, only: list[str] | None = None) -> Practice:
     """A chapter's file stands for that chapter of its folder, since it may import its siblings."""
     settings = find_settings(path)
+    set_language(settings.language if settings else None)
     rubric = settings.rubric if settings else Rubric(dict.fromkeys(EXERCISES, 1.0))
     if settings and path.is_file() and path.stem in (chapter.module for chapter in CHAPTERS):
         path, only = path.parent, only or [path.stem]

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from grader.curriculum.exercise import Chapter, Exercise
 from grader.errors import KitError, suggestion
-from grader.language import _
+from grader.language import _, sentences
 
 CHAPTERS: list[Chapter] = [
     import_module(f"{__name__}.{file.removesuffix('.py')}").chapter
@@ -32,8 +32,8 @@ def select(names: Iterable[str]) -> list[str]:
     for name in names:
         plain = name.strip().lower().removesuffix(".py").replace("-", "_")
         if plain not in known:
-            remedy = suggestion(plain, known) or " " + _("`linreg hint --list` shows them all.")
+            remedy = suggestion(plain, known) or _("`linreg hint --list` shows them all.")
             problem = _("There is no exercise or chapter `{name}`.").format(name=name)
-            raise KitError(problem + remedy)
+            raise KitError(sentences(problem, remedy))
         chosen.update(known[plain])
     return [name for name in EXERCISES if name in chosen or not chosen]

@@ -11,7 +11,7 @@ from grader.files import decode, write_whole
 from grader.integrations.notebooks.lesson import lesson, notebook_name
 from grader.judging.mistakes import MISTAKES
 from grader.judging.rubric import Rubric
-from grader.language import _
+from grader.language import _, speaking
 from grader.reports.stubs import chapter_file, rule
 from grader.reports.wrapping import wrap
 
@@ -53,7 +53,7 @@ def release_plain(assignment: Assignment, folder: Path, notebook: bool = False) 
         raise KitError(f"`{folder}` holds the assignment's secret. Give --out a folder of its own.")
     files = handout(assignment, notebook)
     earlier = find_settings(folder) if folder.is_dir() else None
-    ours = handout(earlier) | handout(earlier, notebook=True) if earlier else {}
+    ours = _either_handout(earlier) if earlier else {}
     for name in [*files, *ours]:
         path = folder / name
         is_ours = earlier and name in (README, SETTINGS_FILE)
@@ -70,6 +70,11 @@ def release_plain(assignment: Assignment, folder: Path, notebook: bool = False) 
     for name, text in files.items():
         write_whole(folder / name, text)
     return len(files)
+
+
+def _either_handout(earlier: Assignment) -> dict[str, str]:
+    with speaking(earlier.language or "en"):
+        return handout(earlier) | handout(earlier, notebook=True)
 
 
 def _how_to(assignment: Assignment, notebook: bool) -> str:

@@ -6,7 +6,7 @@ from grader.curriculum import EXERCISES
 from grader.judging.attempt import Attempt
 from grader.judging.display import failure_text
 from grader.judging.verdict import Status
-from grader.language import _
+from grader.language import _, sentences
 from grader.program import Place, Program, Statement
 from grader.runner.executor import is_import
 from grader.runner.protocol import Failure
@@ -68,7 +68,7 @@ def _missing_name(attempt: Attempt, failure: Failure, program: Program) -> Expla
     name = failure.name
     if remark := program.broken.get(name):
         message = _("It needs `{name}`, which Python cannot read.").format(name=name)
-        return Explanation("error", f"{message} {remark.message}", remark.place)
+        return Explanation("error", sentences(message, remark.message), remark.place)
     if failed := _failed_binding(attempt, name):
         statement, reason = failed
         if lacking := _lacking_library(reason, statement.place, is_import(statement)):

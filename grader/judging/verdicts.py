@@ -13,7 +13,7 @@ from grader.judging.mistakes import MISTAKES
 from grader.judging.reading import change_in_place
 from grader.judging.rubric import Rubric
 from grader.judging.verdict import Status, Verdict
-from grader.language import _
+from grader.language import _, sentences
 from grader.program import Place, Program
 
 FLAW_CREDIT = 0.5  # right on every ordinary case, but not on integers, an edge or its arguments
@@ -125,7 +125,7 @@ class Verdicts:
         advice = _(MISTAKES[mistake].advice) if mistake else ""
         share = self.rubric.credit.get(mistake or "", share)
         score = None if status == "ungraded" else round(points * share, 9)
-        message = " ".join(filter(None, [advice, detail, remark]))
+        message = sentences(advice, detail, remark)
         return Verdict(status, score, points, mistake, message, place=line or place)
 
 

@@ -21,7 +21,7 @@ def chapter_file(chapter: Chapter, rubric: Rubric) -> str:
         "You may use NumPy, the standard library and your other answers. To use an answer from "
         "another file, import it from there."
     )
-    head = _docstring([_(chapter.title) + ".", opening, conventions()], "")
+    head = _docstring([_("{title}.").format(title=_(chapter.title)), opening, conventions()], "")
     stubs = [
         stub(exercise, rubric.banned.get(exercise.name, []))
         for exercise in chapter.exercises

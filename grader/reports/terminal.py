@@ -11,6 +11,7 @@ from grader.judging.mistakes import MISTAKES
 from grader.judging.verdict import Evidence, Record, Verdict
 from grader.language import _
 from grader.program import Place
+from grader.reports.symbols import spellings
 from grader.reports.wrapping import wrap
 from grader.text import printable, where
 
@@ -26,9 +27,10 @@ class Screen:
         self.width = max(40, min(MAX_WIDTH, self.console.width))
 
     def show(self, lines: list[Line]) -> None:
+        spelt = spellings(self.console.encoding)
         with self.console:  # in one write
             for text, style in lines:
-                self.console.out(printable(text), style=style or None)
+                self.console.out(printable(text).translate(spelt), style=style or None)
 
     def prose(self, text: str, style: str = "", lead: str = "") -> list[Line]:
         """A paragraph that hangs from its lead."""

@@ -1,9 +1,44 @@
-"""Breaking prose into lines."""
+"""Breaking prose into lines: at spaces, and between Chinese characters."""
 
-from rich.console import Console
-from rich.text import Text
+import re
+from collections.abc import Iterator
+
+from rich.cells import cell_len, chop_cells
+
+_OPENING = "（《「『“([{"  # never ends a line
+_CLOSING = "，。、；：？！）》」』”…,.;:?!)]}"  # never starts one beside Chinese
 
 
 def wrap(text: str, width: int) -> list[str]:
     """By the columns that characters take on a screen: a Chinese one takes two."""
-    return [line.plain.rstrip() for line in Text(text).wrap(Console(), width)]
+    lines = []
+    for paragraph in text.expandtabs().split("\n"):
+        line = ""
+        for word in _words(paragraph, width):
+            if line and cell_len(line + word.rstrip()) > width:
+                lines.append(line.rstrip())
+                line = ""
+            if cell_len(word.rstrip()) > width:
+                *whole, word = chop_cells(word, width)
+                lines += whole
+            line += word
+        lines.append(line.rstrip())
+    return lines
+
+
+def _words(text: str, width: int) -> Iterator[str]:
+    """What stays on one line, with the space after it. Among Chinese, `code` stays whole."""
+    code = rf"`(?=\S)[^`]{{1,{max(width - 4, 1)}}}(?<=\S)`|" if cell_len(text) > len(text) else ""
+    word: list[str] = []
+    for piece in re.findall(code + r"[!-_a-~]+|\s+|.", text):
+        if word and _may_break(word[-1][-1], piece[0]):
+            yield "".join(word)
+            word = []
+        word.append(piece)
+    yield "".join(word)
+
+
+def _may_break(before: str, after: str) -> bool:
+    if before.isspace() or after.isspace():
+        return not after.isspace()
+    return cell_len(before + after) > 2 and before not in _OPENING and after not in _CLOSING

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
-from grader.language import _
+from grader.language import _, sentences
 from grader.program import Answer, Program, Remark
 from grader.submissions.bindings import Bindings, Kind
 from grader.submissions.effects import Definition, Function, Import, root_of
@@ -152,7 +152,7 @@ class _Selection:
             if unit.index > last.index and unit.error and (kind == Kind.BROKEN or is_constant):
                 pattern = _("This `{name}` has a syntax error, so the one at {place} counted.")
                 message = _remark(pattern, unit, name, last).message
-                yield Remark(f"{message} {unit.error.message}", unit.error.place)
+                yield Remark(sentences(message, unit.error.message), unit.error.place)
             elif unit.index > last.index and (kind > Kind.BROKEN or _may_wrap(value, name)):
                 pattern = _("This line sets `{name}`, and was not run. The one at {place} counted.")
                 yield _remark(pattern, unit, name, last)

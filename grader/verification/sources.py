@@ -12,7 +12,7 @@ import numpy as np
 
 from grader.curriculum.examples import EXAMPLES
 from grader.errors import KitError, suggestion
-from grader.language import _
+from grader.language import _, sentences
 from grader.tables import Table, is_number, read_table
 from grader.verification.bulk import plain_columns
 from grader.verification.datasets import Column, Dataset, check_shape
@@ -34,7 +34,7 @@ def load(source: Any, y: Any = None, target: str | None = None, features: Names 
     if not path.exists() and not path.suffix:
         message = _("There is no example or file `{name}`. The examples are {examples}.")
         message = message.format(name=shorten(str(source)), examples=", ".join(EXAMPLES))
-        raise KitError(message + suggestion(str(source), EXAMPLES))
+        raise KitError(sentences(message, suggestion(str(source), EXAMPLES)))
     return _from_table(read_table(path, preview=True), target, features)
 
 
@@ -75,7 +75,7 @@ def _read_column(table: Table, index: int) -> Column:
         if any(is_number(row.cells[index]) for row in table.rows[:100]):
             raise
         remedy = _("To leave the column out, name the others with `--target` and `--features`.")
-        raise KitError(f"{error} {remedy}") from None
+        raise KitError(sentences(str(error), remedy)) from None
     return Column.of_decimals(table.header[index], values)
 
 
@@ -202,5 +202,5 @@ def _find(wanted: str, names: Sequence[str]) -> str:
     if len(alike) != 1:
         message = _("There is no column `{name}`. The columns are {names}.")
         message = message.format(name=wanted, names=shorten(", ".join(names), 300))
-        raise KitError(message + suggestion(str(wanted), names))
+        raise KitError(sentences(message, suggestion(str(wanted), names)))
     return alike[0]

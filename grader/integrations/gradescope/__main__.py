@@ -26,7 +26,6 @@ def prepare(root: Path) -> None:
 
 def grade(root: Path) -> None:
     assignment = load_assignment(root / "source", rehearsed=True)
-    set_language(assignment.language or "en")
     page = _graded(root, assignment)
     write_whole(root / "results" / "results.json", json.dumps(page, indent=1, allow_nan=False))
     (root / "results" / "results.json").chmod(0o644)
@@ -34,7 +33,9 @@ def grade(root: Path) -> None:
 
 def _graded(root: Path, assignment: Assignment) -> dict[str, object]:
     rubric, key = assignment.rubric, AnswerKey(assignment.rubric.secret)
-    scores = json.loads((root / "source" / OPTIONS_FILE).read_bytes())["scores"]
+    options = json.loads((root / "source" / OPTIONS_FILE).read_bytes())
+    scores = options["scores"]
+    set_language(options["language"] or "en")
     (root / "submission").mkdir(exist_ok=True)
     work, practice = read_work(root / "submission"), None
     with guarded_sandbox(root) as sandbox:

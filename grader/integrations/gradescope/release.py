@@ -40,7 +40,7 @@ def release_gradescope(assignment: Assignment, folder: Path, scores: str) -> str
         },
         **{name: _script(name) for name in ("setup.sh", "run_autograder")},
         ASSIGNMENT_FILE: assignment.path.read_bytes(),
-        OPTIONS_FILE: json.dumps({"scores": scores}).encode(),
+        OPTIONS_FILE: json.dumps({"scores": scores, "language": assignment.language}).encode(),
         REQUIREMENTS_FILE: _requirements(home).encode(),
         "failure.json": json.dumps(failure()).encode(),
         **dict([own_wheel()]),

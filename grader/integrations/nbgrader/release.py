@@ -15,6 +15,7 @@ from grader.integrations.nbgrader.cells import ANSWER, TEST, marked_cell, test_s
 from grader.integrations.nbgrader.course import Course
 from grader.integrations.notebooks.lesson import Cell, lesson, notebook_name
 from grader.integrations.notebooks.own import store_hidden_tests
+from grader.language import speaking
 
 CONFIGURATION = """\
 c = get_config()  # noqa: F821
@@ -82,4 +83,5 @@ def _notebook(assignment: Assignment, course: Course) -> str:
             ),
         ]
 
-    return lesson(assignment, answer_and_test)
+    with speaking(assignment.language or "en"):
+        return lesson(assignment, answer_and_test)

@@ -17,7 +17,7 @@ from grader.integrations.notebooks.outputs import Bundle, progress_output, verdi
 from grader.integrations.notebooks.snapshot import home, shell, snapshot
 from grader.judging.key import AnswerKey
 from grader.judging.verdict import Record
-from grader.language import _, set_language
+from grader.language import _, sentences
 from grader.runner.sandbox import Sandbox
 from grader.submissions import select_program
 
@@ -68,8 +68,6 @@ class _Points:
 
 def _judge(only: list[str], namespace: dict[str, Any]) -> Record:
     practice = find_practice(home(), only)
-    if practice.settings and practice.settings.language:
-        set_language(practice.settings.language)
     # The notebook's own settings for warnings must neither reach nbgrader nor stop the judge.
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         if os.environ.get("NBGRADER_EXECUTION") == "autograde":
@@ -85,7 +83,7 @@ def _judge(only: list[str], namespace: dict[str, Any]) -> Record:
             verdict.message, verdict.place = message.format(name=name), None
             verdict.mistake = verdict.evidence = None
         elif name not in namespace and not verdict.place:
-            verdict.message += " " + _("Run the cell that defines it.")
+            verdict.message = sentences(verdict.message, _("Run the cell that defines it."))
     return record
 
 

@@ -7,7 +7,7 @@ from grader.judging.failures import explain
 from grader.judging.own.tests import Trial
 from grader.judging.verdict import Verdict
 from grader.judging.verdicts import FLAW_CREDIT, Verdicts
-from grader.language import _
+from grader.language import _, sentences
 
 
 class OwnVerdicts(Verdicts):
@@ -51,4 +51,4 @@ class OwnVerdicts(Verdicts):
 
     def for_a_broken_test(self, detail: str) -> Verdict:
         message = _("Your instructor's test has an error, which does not count against you.")
-        return self._verdict("ungraded", 0, f"{message} {detail}".strip())
+        return self._verdict("ungraded", 0, sentences(message, detail))

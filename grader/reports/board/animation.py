@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from grader.language import _
+from grader.language import _, sentences
 from grader.reports.board.canvas import ACCENT, FAR, OWN, STEP, Canvas
 from grader.reports.board.plots import Panel, contours, mark, sample, sample_note, scatter, unit
 from grader.symbolic.regression import predictions
@@ -80,7 +80,7 @@ def _line(animation: Animation, fit: Fit, descent: Descent, runs: Runs) -> Panel
             "The model at this step, as {name} grows and the other features follow their trend. "
             "The best fit is dashed."
         ).format(name=feature.name)
-    return Panel(canvas.svg(), caption + sample_note(fit))
+    return Panel(canvas.svg(), sentences(caption, sample_note(fit)))
 
 
 def _loss(animation: Animation, fit: Fit, _descent: Descent, runs: Runs) -> Panel:
@@ -130,7 +130,9 @@ def _path(animation: Animation, fit: Fit, descent: Descent, runs: Runs) -> Panel
                 animation.readouts[name][step] += "  " + _("(off the plot)")
     caption = _("The path on the contours of the loss. The star is the solution.")
     if fit.data.d > 1:
-        caption += " " + _("The contours hold the other parameters at their final values.")
+        caption = sentences(
+            caption, _("The contours hold the other parameters at their final values.")
+        )
     return Panel(canvas.svg(), caption)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.course.assignment import follow_language
 from grader.errors import KitError
 from grader.files import write_whole
 from grader.language import _
@@ -137,6 +138,7 @@ def explain(
     is the target unless `target` names another; or it is `X`, and `y` is given too.
     `at` holds points to predict at. `lr`, `steps` and `start` set the gradient descent.
     """
+    follow_language(Path())
     rate = None if lr is None else literal(lr).value
     dataset = load(data, y, target, features)
     origin = read_theta([0] * (dataset.d + 1) if start is None else start, dataset)
@@ -157,6 +159,7 @@ def verify(
     `theta` is `[b, w1, ...]`, `(b, w)` or text such as `"40, 1/2, 1/2"`. A decimal stands for
     anything that rounds to it; whole numbers and fractions are exact.
     """
+    follow_language(Path())
     if theta is None:
         y, theta = None, y
     if theta is None:

@@ -1,8 +1,6 @@
 """A document for the terminal, and as JSON. Colour adds nothing that the words do not say."""
 
-import io
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import zip_longest
 from typing import Any
 
@@ -11,31 +9,22 @@ from rich.console import Console
 from rich.text import Text as Styled
 
 from grader.reports.board.formulas import RELATIONS, as_text, one_line, pieces
+from grader.reports.symbols import spellings
+from grader.reports.wrapping import wrap
 from grader.verification.document import Block, Document, Equations, Math, Table, Text
 
 WIDTH = 80
 _INDENT = "    "
 _STYLES = {"good": "bold green", "warning": "yellow", "bad": "bold red", "aside": "dim"}
-_IN_ASCII = {
-    **{"ŷ": "y_pred", "≈": "~=", "·": "*", "²": "^2", "√": "sqrt ", "Σ": "sum", "∂": "d"},
-    **{"ᵀ": "'", "θ": "theta", "λ": "lambda", "Δ": "d", "∇": "grad ", "─": "-"},
-}
 
 
 def show(document: Document) -> None:
     console = Console(highlight=False, force_jupyter=False)
-    # A pipe on Windows has few symbols. Words read better there than escape codes do.
-    spelt = {ord(sign): word for sign, word in _IN_ASCII.items() if not _has(console, sign)}
+    spelt = spellings(console.encoding)
     with console.capture() as captured:
         for line, style in _lines(document, max(min(console.width, WIDTH), 40)):
             console.print(Styled(line.translate(spelt), style), soft_wrap=True)
     print(captured.get(), end="")
-
-
-def _has(console: Console, sign: str) -> bool:
-    with suppress(UnicodeError):
-        return bool(sign.encode(console.encoding))
-    return False
 
 
 def as_plain(document: Document) -> str:
@@ -85,8 +74,7 @@ def _blocks(blocks: list[Block], width: int) -> Iterator[tuple[str, str]]:
 
 
 def _wrap(text: str, width: int) -> list[str]:
-    lines = Styled(one_line(text)).wrap(Console(file=io.StringIO()), width)
-    return [line.plain.rstrip() for line in lines]
+    return wrap(one_line(text), width)
 
 
 def _equations(block: Equations, width: int) -> Iterator[str]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
-from grader.language import _
+from grader.language import _, sentences
 from grader.reports.board.canvas import ACCENT, INK, PAPER, STEP, Canvas
 from grader.verification.document import parameter_names
 from grader.verification.fit import Fit, Vector
@@ -30,7 +30,7 @@ def sample(fit: Fit) -> list[int]:
 
 def sample_note(fit: Fit) -> str:
     note = _("A sample of {shown} of the {n:,} rows is drawn.")
-    return " " + note.format(shown=_MOST_POINTS, n=fit.data.n) if fit.data.n > _MOST_POINTS else ""
+    return note.format(shown=_MOST_POINTS, n=fit.data.n) if fit.data.n > _MOST_POINTS else ""
 
 
 def scatter(canvas: Canvas, x: ArrayLike, y: ArrayLike) -> None:
@@ -54,7 +54,7 @@ def fit_panels(fit: Fit) -> list[Panel]:
     residuals = floats([data.target[i] - value for i, value in zip(rows, predicted)])
     panels = []
     for name, heights, fitted, text in (
-        (data.target.name, y, y_pred, caption + sample_note(fit)),
+        (data.target.name, y, y_pred, sentences(caption, sample_note(fit))),
         (
             _("residual"),
             residuals,
