@@ -31,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     place("--out", type=Path, metavar="DIR", help="for the grades and reports")
     place("--nbgrader", metavar="NAME", help="SUBMISSIONS is a course: autograde this assignment")
     add("--jobs", type=_count, default=available_cores(), metavar="N", help="default: all cores")
+    add("--scheduler", metavar="ADDRESS", help="grade on this Dask cluster, not on this machine")
     add(
         "--allow-unconfined",
         action="store_true",
@@ -92,6 +93,10 @@ def _grade(
     key = AnswerKey(rubric.secret).prepared(rubric.points)
     confine: Confine = "where possible" if args.allow_unconfined else "required"
     grader = Grader(rubric, key, confine, [args.submissions, *course_files], current_language())
+    if args.scheduler:
+        from grader.course.cluster import grade_on_cluster
+
+        return _collect(grade_on_cluster(handins, grader, args.scheduler), len(handins))
     return _collect(grade_class(handins, grader, args.jobs), len(handins))
 
 

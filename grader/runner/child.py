@@ -9,7 +9,9 @@ import threading
 import time
 import traceback
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
+from queue import SimpleQueue
 from types import FrameType
 from typing import IO, Any, NoReturn
 
@@ -101,7 +103,7 @@ class _Reporter:
                 self.report()
 
 
-def serve(reader: IO[bytes], writer: IO[bytes], unconfined_because: str) -> NoReturn:
+def serve(listen: Callable[[], bytes], writer: IO[bytes], unconfined_because: str) -> NoReturn:
     workspace, reporter = Workspace(), _Reporter(writer)
 
     def report_timeout(_signal: int, frame: FrameType | None) -> NoReturn:
@@ -118,7 +120,7 @@ def serve(reader: IO[bytes], writer: IO[bytes], unconfined_because: str) -> NoRe
         send(writer, Hello(os.getpid(), unconfined_because))
         sys.meta_path.insert(0, reporter)
         while True:
-            request = _requests.decode(receive(reader, limit=MEMORY_BYTES))
+            request = _requests.decode(listen())
             reporter.postpone()
             workspace.restore_definitions()
             for module in request.modules:
@@ -134,20 +136,20 @@ def serve(reader: IO[bytes], writer: IO[bytes], unconfined_because: str) -> NoRe
         os._exit(0)  # without waiting for the student's threads or exit handlers
 
 
-def main(scratch: str, parent: str) -> NoReturn:
+def main(scratch: str) -> NoReturn:
     """Serve on standard input and output, where there is no `fork`."""
-    import psutil
+    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests: SimpleQueue[bytes] = SimpleQueue()
 
-    def end_with_the_parent() -> NoReturn:
-        with suppress(psutil.Error):
-            process = psutil.Process(int(parent))
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.2)
+    def listen() -> NoReturn:
+        """In a thread, which hears of the parent's end even while an answer loops."""
+        with suppress(EOFError, OSError):
+            while True:
+                requests.put(receive(reader, MEMORY_BYTES))
         os.chdir(os.sep)  # Windows keeps a folder that is in use
         shutil.rmtree(scratch, ignore_errors=True)
         os._exit(0)
 
-    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     settle_in(scratch)
-    threading.Thread(target=end_with_the_parent, daemon=True).start()
-    serve(reader, writer, "this system cannot fork, and only Linux is supported")
+    threading.Thread(target=listen, daemon=True).start()
+    serve(requests.get, writer, "this system cannot fork, and only Linux is supported")

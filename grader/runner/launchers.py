@@ -87,10 +87,7 @@ class Spawner:
     def start(self) -> Streams:
         self._scratch = _scratch()
         self._child = _python(
-            "grader.runner.child",
-            self._scratch.name,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE
+            "grader.runner.child", self._scratch.name, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
         assert self._child.stdout and self._child.stdin
         return self._child.stdout, self._child.stdin
