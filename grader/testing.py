@@ -23,6 +23,10 @@ class Misuse(BaseException):
     """A fault of the test, whatever the student wrote. `pytest.raises` is not to swallow it."""
 
 
+class BadExpectation(ValueError):
+    """The test's fault, unless it made the expected value from another of the student's results."""
+
+
 class Mismatch(AssertionError):
     def __init__(self, message: str, got: Any, expected: Any) -> None:
         super().__init__(message)
@@ -44,7 +48,9 @@ def assert_close(got: Any, expected: Any, *, digits: int = 8) -> None:
     """
     mine, theirs = _as_lists(got), _as_lists(expected)
     if not all(type(leaf) in NUMBERS and math.isfinite(leaf) for leaf in leaves(theirs)):
-        raise Misuse(f"`assert_close` expects finite numbers, but was given {expected!r:.100}")
+        raise BadExpectation(
+            f"`assert_close` expects finite numbers, but was given {expected!r:.100}"
+        )
     data = [each for each in arguments if not isinstance(each, int)]  # counts and seeds are not
     size = _largest([theirs, _as_lists(data)])
     in_parts = isinstance(expected, tuple) and type(mine) is list and len(mine) == len(theirs)

@@ -24,6 +24,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     follow_language(default_path())
     screen = Screen()
+    if (
+        args.name
+        and (settings := find_settings(default_path()))
+        and args.name in settings.rubric.own
+    ):
+        message = _("`{name}` is your instructor's own exercise, and has no hints. Read its stub.")
+        screen.show(screen.prose(message.format(name=args.name)))
+        return 0
     names = [] if args.list else select([args.name]) if args.name else _current()
     if not names:
         advice = screen.prose(_("For the hints on one of these: linreg hint NAME"))

@@ -6,7 +6,6 @@ Arguments are pickled, since the child has nothing to protect. A result never is
 import math
 import pickle
 from collections.abc import Callable, Iterable, Mapping, Set
-from dataclasses import dataclass
 from numbers import Complex, Integral
 from typing import Any
 
@@ -21,11 +20,11 @@ _NUMERIC = "biufc"  # NumPy's kinds
 _COLLECTIONS = {"list": list, "tuple": tuple, "set": set, "dict": dict}
 
 
-@dataclass(eq=False, repr=False)
 class Opaque:
     """Stands for a result that is no data, or too much of it. It equals nothing."""
 
-    description: str
+    def __init__(self, description: str) -> None:
+        self.description = description
 
     def __repr__(self) -> str:
         return f"<{self.description}>"

@@ -22,7 +22,7 @@ def pieces(stub: Script, rubric: Rubric) -> Iterator[tuple[str | None, str]]:
     for node in ast.parse(stub.text).body:
         own = rubric.own.get(node.name) if isinstance(node, ast.FunctionDef) else None
         if isinstance(node, ast.FunctionDef) and own and own.stub == stub:
-            start = min(part.lineno for part in (node, *node.decorator_list)) - 1
+            start = min([node.lineno, *(each.lineno for each in node.decorator_list)]) - 1
             while start > done and lines[start - 1].startswith("#"):
                 start -= 1
             if between := "\n".join(lines[done:start]).strip():

@@ -149,15 +149,14 @@ class _Run:
             return Ended("stopped", "", line)
         if any(error is each for each in self._raised):
             return Ended("raised", "", line)
-        if isinstance(error, pytest.skip.Exception):
-            return Ended("skipped")
         if self._latest and not isinstance(error, _NEVER_THE_STUDENTS):
             if isinstance(error, AssertionError | pytest.fail.Exception):
                 return Ended("failed", _summary(error), line)
-            if is_the_students(
-                error, suite.tree, suite.module, suite.students_fixtures(self._test)
-            ):
+            fixtures = suite.students_fixtures(self._test)
+            if is_the_students(error, suite.tree, suite.module, fixtures):
                 return Ended("unusable", text, line)
+        if isinstance(error, pytest.skip.Exception):
+            return Ended("skipped")
         return Ended("broken", text, line)
 
 

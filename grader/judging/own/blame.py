@@ -12,10 +12,13 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
+import pytest
+
+from grader.testing import BadExpectation
 
 _RESULT_TYPES = (np.ndarray, np.float64, int, str, bytes, list, tuple, dict, set)
 _WRONG_CALL = re.compile(
-    r"unexpected keyword argument|required (positional|keyword)|arguments? but|fit the stub"
+    r"[\w.<>]+\(\) (got an unexpected|missing \d|takes )|the call does not fit"
 )
 _Function = ast.FunctionDef | ast.Lambda
 
@@ -24,31 +27,38 @@ def is_the_students(
     error: BaseException, tree: ast.Module, module: ModuleType, fixtures: set[str]
 ) -> bool:
     """`fixtures` are those that hold the student's function, or something made with it."""
-    if type(error) is NameError or isinstance(error, ImportError):
-        return False
-    attribute = error.name if isinstance(error, AttributeError) else None
-    if attribute and not any(hasattr(kind, attribute) for kind in _RESULT_TYPES):
-        return False  # a misspelling: no result could have it
     frames = traceback.extract_tb(error.__traceback__)
+    paths = [_path_to(tree, frame) for frame in frames if frame.filename == module.__file__]
+    paths = [path for path in paths if any(isinstance(node, _Function) for node in path)]
+    if not paths or _is_a_slip(error, paths[-1][-1]):
+        return False
+    # What the test raises on purpose also depends on the conditions that led to it.
+    is_raised = isinstance(paths[-1][-1], ast.Raise)
+    is_meant = is_raised or isinstance(error, pytest.skip.Exception)
     libraries = {name for name, value in vars(module).items() if isinstance(value, ModuleType)}
-    tainted, caller = {"self", *fixtures}, None
-    for frame in frames:
-        if frame.filename != module.__file__:
-            continue
-        path = _path_to(tree, frame)
+    tainted, failed = {"self", *fixtures}, None
+    for path in paths:
         functions = [node for node in path if isinstance(node, _Function)]
-        if not functions:
-            continue
-        if caller:
-            tainted = _handed_on(caller, functions, tainted)
-        tainted = _spread(functions[0], tainted, libraries)
-        caller = path[-1]
-        branches = (part for node in path[:-1] for part in _conditions(node, loops=False))
-        if not isinstance(caller, ast.Raise) and not _mentions([caller, *branches], tainted):
+        if failed:
+            tainted = _handed_on(failed, functions, tainted)
+        tainted, failed = _spread(functions[0], tainted, libraries), path[-1]
+        if is_meant and _mentions([part for node in path for part in _conditions(node)], tainted):
+            return True
+        if not (isinstance(failed, ast.Raise) or _mentions([failed], tainted)):
             return False
-    if isinstance(caller, ast.Call) and isinstance(error, TypeError):
-        return _is_starred(caller) or not _WRONG_CALL.search(str(error))
+    if isinstance(error, BadExpectation) and isinstance(failed, ast.Call):
+        return _is_starred(failed) or _mentions([*failed.args[1:], *failed.keywords], tainted)
     return True
+
+
+def _is_a_slip(error: BaseException, failed: ast.AST) -> bool:
+    """Whether no result at all could have got past it."""
+    if isinstance(error, AttributeError) and isinstance(error.obj, np.ndarray | np.generic | float):
+        is_unknown = not any(hasattr(kind, error.name or "") for kind in _RESULT_TYPES)
+        return is_unknown and isinstance(failed, ast.Attribute)
+    if isinstance(error, TypeError) and isinstance(failed, ast.Call):
+        return not _is_starred(failed) and bool(_WRONG_CALL.match(str(error)))
+    return type(error) is NameError or isinstance(error, ImportError)
 
 
 def _path_to(tree: ast.AST, frame: traceback.FrameSummary) -> list[ast.AST]:
@@ -104,7 +114,7 @@ def _spread(function: ast.AST, tainted: set[str], libraries: set[str]) -> set[st
 
 def _flows(node: ast.AST) -> Iterator[tuple[list[ast.AST], set[str]]]:
     """What the node reads, and the names that it may set or change by it."""
-    if conditions := _conditions(node, loops=True):
+    if conditions := _conditions(node):
         yield conditions, _changed(node)
     match node:
         case ast.Assign() | ast.AugAssign() | ast.AnnAssign() | ast.NamedExpr() | ast.Expr():
@@ -117,14 +127,12 @@ def _flows(node: ast.AST) -> Iterator[tuple[list[ast.AST], set[str]]]:
             yield [*node.body], {name}
 
 
-def _conditions(node: ast.AST, loops: bool) -> list[ast.AST]:
+def _conditions(node: ast.AST) -> list[ast.AST]:
     """What decides whether the code within this node runs."""
     match node:
-        case ast.If(test) | ast.IfExp(test) | ast.Match(test):
+        case ast.If(test) | ast.IfExp(test) | ast.Match(test) | ast.While(test) | ast.For(_, test):
             return [test]
-        case ast.While(test) | ast.For(_, test) if loops:
-            return [test]
-        case ast.Try(body) if loops:
+        case ast.Try(body):
             return [*body]
     return []
 

@@ -56,6 +56,11 @@ class Suite:
             for each in vars(self.module).values()
             if isinstance(each, np.random.Generator)
         ]
+        self._legacy_generators = [
+            (each, each.get_state())
+            for each in vars(self.module).values()
+            if isinstance(each, np.random.RandomState)
+        ]
 
     def exercises(self, test: str) -> list[str]:
         return [name for name in self._answers if name in self.items[test].fixturenames]
@@ -74,6 +79,8 @@ class Suite:
         self._reseed(test)
         for generator, state in self._generators:
             generator.state = state
+        for legacy, saved in self._legacy_generators:
+            legacy.set_state(saved)
         item._initrequest()
         try:
             item.ihook.pytest_runtest_setup(item=item)
