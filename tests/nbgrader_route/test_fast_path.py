@@ -32,6 +32,8 @@ def test_damaged_work_is_graded_and_nbgrader_carries_on(course):
     course.submit("copy", course.notebook(), name="hw1-Copy1.ipynb")
     course.submit("copy", (course.root / "release/hw1/hw1.ipynb").read_text())
     course.submit("script", "\n".join(["import numpy as np", *course.right.values()]), "hw1.py")
+    (course.root / "submitted/script/hw1/hw1.ipynb").mkdir()
+    (course.root / "submitted/script/hw1/hw1.ipynb/notes.md").write_text("A folder, by mistake.")
     course.submit("cut", json.dumps(bare)[:300], time="last night")
     course.submit("summed", course.notebook(mse=course.right["mse"].replace("mean", "sum")))
 

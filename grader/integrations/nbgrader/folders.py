@@ -2,8 +2,10 @@
 
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from fnmatch import fnmatch
+from itertools import accumulate
 from pathlib import Path
 
 from nbgrader.utils import parse_utc, rmtree
@@ -17,7 +19,7 @@ from grader.integrations.notebooks.outputs import verdict_output
 from grader.judging.verdict import Record
 from grader.submissions import Handin, entries
 from grader.submissions.entries import Entry, Unreadable
-from grader.submissions.work import MAX_FILES, kind_of
+from grader.submissions.work import MAX_FILES, MAX_UNPACKED_BYTES, kind_of
 
 TIMESTAMP = "timestamp.txt"
 
@@ -30,17 +32,17 @@ def handin_of(course: Course, student: str) -> Handin:
         files = _files(course, folder)
     except Unreadable as reason:
         files, handin.problems = {}, [str(reason)]
-    if files.pop(TIMESTAMP, None):
+    if stamp := files.pop(TIMESTAMP, None):
         try:
-            handin.submitted_at = _time_in(folder / TIMESTAMP)
-        except (ValueError, OverflowError, OSError):
+            handin.submitted_at = _time_in(stamp)
+        except (ValueError, OverflowError, Unreadable):
             handin.problems.append(f"{TIMESTAMP} holds no time, so lateness was not checked.")
     handin.entries = list((files | {k: v for k, v in given.items() if kind_of(k)}).values())
     return handin
 
 
-def _time_in(path: Path) -> datetime | None:
-    text = decode(path.read_bytes()).strip()
+def _time_in(stamp: Entry) -> datetime | None:
+    text = decode(stamp.read()).strip()
     return parse_utc(text) if text else None
 
 
@@ -70,9 +72,11 @@ def write_autograded(course: Course, masters: list[Master], handin: Handin, reco
     draft.mkdir(parents=True)
     copied = {each.name: each for each in handin.entries} | _given_files(course)
     for name, entry in copied.items():
-        if not (entry.refusal or entry.is_folder or name.endswith(".ipynb")):
+        top = name.partition("/")[0]  # a folder must not take a name that we are about to write
+        if not (entry.is_folder or top.endswith(".ipynb") or top == TIMESTAMP):
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(entry.path, draft / name)
+            with suppress(Unreadable), entry.open() as theirs, (draft / name).open("wb") as copy:
+                shutil.copyfileobj(theirs, copy)
     if handin.submitted_at:
         (draft / TIMESTAMP).write_text(f"{handin.submitted_at:%Y-%m-%d %H:%M:%S.%f} UTC")
     for master, cells in _paired(masters, handin):
@@ -92,9 +96,12 @@ def write_autograded(course: Course, masters: list[Master], handin: Handin, reco
 
 
 def _paired(masters: list[Master], handin: Handin) -> Iterator[tuple[Master, list[Cell]]]:
-    """Each notebook with the student's that is most like it, or else with their scripts."""
-    files = [each for each in handin.entries if kind_of(each.name) and not each.refusal]
-    saved = {each.name: read_cells(each.path) for each in files[:MAX_FILES]}
+    """Each notebook with the student's that is most like it, or else with their other code."""
+    files = [each for each in handin.entries if kind_of(each.name) == "ipynb"][:MAX_FILES]
+    sizes = accumulate(each.size for each in files)
+    saved = {
+        f.name: read_cells(f.path) for f, total in zip(files, sizes) if total <= MAX_UNPACKED_BYTES
+    }
     named = {master.name: saved.pop(f"{master.name}.ipynb", []) for master in masters}
     for master in masters:
         cells = named[master.name]
@@ -102,8 +109,9 @@ def _paired(masters: list[Master], handin: Handin) -> Iterator[tuple[Master, lis
             renamed = [each for each in saved.values() if _answered(each, master)]
             cells = max([cells, *renamed], key=lambda each: _answered(each, master))
         if master.exercises and not _answered(cells, master):
-            scripts = [part for file in handin.read().files for part in file.sources]
-            cells = cells + [new_cell("code", each.text) for each in scripts if each.cell is None]
+            sources = [part for file in handin.read().files for part in file.sources]
+            others = [each for each in sources if each.file.removesuffix(".ipynb") not in named]
+            cells = cells + [new_cell("code", each.text) for each in others]
         yield master, cells
 
 

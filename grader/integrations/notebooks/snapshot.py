@@ -129,16 +129,16 @@ class _Copy:
 
 def _definition(name: str, namespace: dict[str, Any]) -> tuple[str, ast.stmt] | None:
     """The file name of the cell, and the top-level statement in it, that made this function."""
-    if not callable(namespace[name]):
-        return None
-    function = inspect.unwrap(namespace[name])
+    function = namespace[name]
+    if callable(function) and inspect.getattr_static(function, "__wrapped__", None):
+        function = inspect.unwrap(function)
     if not isinstance(function, FunctionType) or function.__globals__ is not namespace:
         return None
     code, is_wrapped = function.__code__, function is not namespace[name]
     for node in _statements("".join(linecache.getlines(code.co_filename))):
         match node:
             case ast.FunctionDef(name=defined, decorator_list=decorators):
-                first = min(part.lineno for part in (node, *decorators))
+                first = _first_line(node)
                 is_whole = bool(decorators) or not is_wrapped
             case ast.Assign([ast.Name(defined)], ast.Lambda(lineno=first)):
                 is_whole = not is_wrapped
@@ -147,6 +147,10 @@ def _definition(name: str, namespace: dict[str, Any]) -> tuple[str, ast.stmt] | 
         if defined == name and first == code.co_firstlineno and is_whole:
             return code.co_filename, node
     return None
+
+
+def _first_line(node: ast.stmt) -> int:
+    return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
 
 
 @lru_cache(maxsize=256)
@@ -175,8 +179,7 @@ def _only(file: str, nodes: list[ast.stmt]) -> str:
     """The cell with all else blanked, so that its lines keep their numbers."""
     kept: set[int] = set()
     for node in nodes:
-        first = min(part.lineno for part in (node, *getattr(node, "decorator_list", [])))
-        kept.update(range(first, (node.end_lineno or first) + 1))
+        kept.update(range(_first_line(node), (node.end_lineno or 0) + 1))
     lines = "".join(linecache.getlines(file)).split("\n")
     return "\n".join(line if number in kept else "" for number, line in enumerate(lines, 1))
 
