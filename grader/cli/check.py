@@ -30,6 +30,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=_("an exercise or a chapter; may be repeated"),
     )
     parser.add_argument("--watch", action="store_true", help=_("check again on every save"))
+    parser.add_argument(
+        "--prove", action="store_true", help=_("prove right answers equal to the derived formula")
+    )
     parser.add_argument("--json", action="store_true", help=_("print the record as JSON"))
 
 
@@ -57,24 +60,36 @@ def self_check(path: Path, only: list[str] | None, sandbox: Sandbox) -> "Judged"
     return judge_work(practice.read(), practice.rubric, AnswerKey(), sandbox, practice.names)
 
 
+def _checked(path: Path, args: Namespace, sandbox: Sandbox) -> "Judged":
+    judged = self_check(path, args.only, sandbox)
+    if args.prove:
+        from grader.judging.proving.prover import add_proofs
+
+        add_proofs(judged.judgements, judged.program, sandbox)
+    return judged
+
+
 def _report(path: Path, args: Namespace, sandbox: Sandbox) -> int:
     if args.json:
         import json
 
         import msgspec
 
-        record = self_check(path, args.only, sandbox).record
+        record = _checked(path, args, sandbox).record
         print(json.dumps(msgspec.to_builtins(record), indent=None if args.watch else 1), flush=True)
     else:
+        from grader.reports.proofs import proof_lines
         from grader.reports.terminal import Screen, check_report
 
         screen = Screen()
-        record, _judgements, program = self_check(path, args.only, sandbox)
+        record, _judgements, program = _checked(path, args, sandbox)
         homes = {name: answer.statement.place for name, answer in program.answers.items()}
         if args.watch:
             screen.console.clear()
-        screen.show(check_report(screen, record, homes))
-    return int(any(verdict.status != "passed" for verdict in record.exercises.values()))
+        proofs = proof_lines(screen, record, homes) if args.prove else []
+        screen.show(check_report(screen, record, homes, proofs))
+    has_faults = any(verdict.status != "passed" for verdict in record.exercises.values())
+    return int(has_faults or bool(record.disproved))
 
 
 def _watch(path: Path, args: Namespace, sandbox: Sandbox) -> int:

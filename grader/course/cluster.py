@@ -50,7 +50,7 @@ def _connect(address: str) -> "Client":
         ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its log is full of tracebacks
     try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        return Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise KitError(
             f"No Dask scheduler answers at `{address}` ({error}). Give the address that "

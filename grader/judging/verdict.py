@@ -19,6 +19,16 @@ class Evidence(msgspec.Struct, frozen=True):
     expected: str
 
 
+class Proof(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What `check --prove` found out about an answer that passed."""
+
+    status: Literal["proved", "tested", "differs"]
+    message: str
+    size: str = ""  # the inputs that a proof covers
+    evidence: Evidence | None = None  # a counterexample
+    place: Place | None = None  # what stood in a proof's way
+
+
 class Verdict(msgspec.Struct, omit_defaults=True):
     status: Status
     score: float | None  # None while ungraded
@@ -30,6 +40,7 @@ class Verdict(msgspec.Struct, omit_defaults=True):
     cause: str | None = None  # the student's other answer that this one calls, and fails with
     auto_score: float | None = None  # the judge's score, where a manual one replaced it
     comment: str = ""  # the instructor's
+    proof: Proof | None = None
 
 
 class Record(msgspec.Struct, omit_defaults=True):
@@ -45,6 +56,11 @@ class Record(msgspec.Struct, omit_defaults=True):
     late_penalty: float = 0.0  # points
     auto_score: float | None = None  # the exercises' sum, where a manual total replaced it
     comment: str = ""  # the instructor's
+
+    @property
+    def disproved(self) -> list[str]:
+        """The answers that passed, but for which `check --prove` has a counterexample."""
+        return [name for name, each in self.exercises.items() if each.proof and each.proof.evidence]
 
 
 def record_of(verdicts: dict[str, Verdict], review: list[str]) -> Record:

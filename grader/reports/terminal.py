@@ -1,6 +1,6 @@
 """A self-check on the terminal. It reads as well without colour, and in a pipe."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
@@ -56,9 +56,11 @@ def next_exercise(record: Record) -> str | None:
     return next((name for name, each in record.exercises.items() if each.status != "passed"), None)
 
 
-def check_report(screen: Screen, record: Record, homes: Mapping[str, Place]) -> list[Line]:
+def check_report(
+    screen: Screen, record: Record, homes: Mapping[str, Place], proofs: Iterable[Line] = ()
+) -> list[Line]:
     """`homes` tells where each answer is defined."""
-    lines = _progress(record)
+    lines = [*_progress(record), *proofs]
     for remark in record.review:
         if not any(verdict.message in remark for verdict in record.exercises.values()):
             lines += [BLANK, *screen.prose(remark, "yellow")]
@@ -93,11 +95,11 @@ def failure_lines(screen: Screen, name: str, verdict: Verdict, home: Place | Non
     if verdict.place:
         lines += [BLANK, (f"{where(verdict.place)}:", ""), (f"    {verdict.place.text}", "cyan")]
     if verdict.evidence:
-        lines += [BLANK, *_evidence_lines(screen, name, verdict.evidence, home)]
+        lines += [BLANK, *evidence_lines(screen, name, verdict.evidence, home)]
     return lines
 
 
-def _evidence_lines(
+def evidence_lines(
     screen: Screen, name: str, evidence: Evidence, home: Place | None
 ) -> list[Line]:
     # The code is not indented, so that it can be pasted.
@@ -146,6 +148,8 @@ def _heading(name: str, home: Place | None) -> str:
 def _what_next(record: Record, name: str | None, homes: Mapping[str, Place]) -> str:
     if not record.exercises:
         return _("Nothing here can be checked before it is graded.")
+    if name is None and (disproved := record.disproved):
+        return _("Next: fix `{name}`, and check again.").format(name=disproved[0])
     if name is None:
         return _("All right. Well done!")
     if name not in EXERCISES:  # the instructor's own, which has no hints

@@ -9,6 +9,7 @@ import numpy as np
 
 from grader.runner.plain import plain, shortened
 from grader.runner.protocol import Call, Failure, Outcome
+from grader.runner.tracing.hooks import perform_traced
 from grader.runner.typed import perform_typed
 
 MAX_FRAMES = 12
@@ -16,6 +17,8 @@ MAX_FRAMES = 12
 
 def perform(function: Callable[..., Any], call: Call) -> Outcome:
     """Whatever the function raises is left to the caller, who can describe it with `raised`."""
+    if call.unknowns:
+        return perform_traced(function, call)
     if call.pickled is not None:
         return perform_typed(function, call.pickled)
     given = [_fresh(value, is_array) for value, is_array in zip(call.args, call.arrays)]

@@ -29,6 +29,8 @@ from grader.runner.protocol import (
     receive,
     send,
 )
+from grader.runner.tracing import hooks
+from grader.runner.tracing.tools import stand_ins
 from grader.runner.workspace import Workspace
 
 FILE_BYTES = 16 << 20
@@ -36,6 +38,7 @@ LIFETIME_CPU_SECONDS = 600  # ends a child whose parent was killed
 
 _requests = msgspec.msgpack.Decoder(Request)
 _print = print
+stand_ins()  # once, in the template
 
 
 def settle_in(scratch: str) -> None:
@@ -50,6 +53,7 @@ def settle_in(scratch: str) -> None:
     os.environ.update(HOME=scratch, USERPROFILE=scratch, TMPDIR=scratch)
     sys.argv = [""]
     builtins.print = _quiet_print
+    hooks.install(_quiet_print)
     warnings.simplefilter("ignore")
     _limit_resources()
 

@@ -29,6 +29,7 @@ class Call(msgspec.Struct, tag=1, array_like=True):
     wants_mapping: bool = False  # a Series then counts by its labels
     patch: Run | None = None  # a changed definition, in force for this call alone
     pickled: bytes | None = None  # in place of `args`: see `typed`
+    unknowns: list[int] = []  # the positions of arguments to replace by symbols: see `tracing`
 
 
 Step = Run | Call

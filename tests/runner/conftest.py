@@ -106,7 +106,8 @@ def course(tmp_path, monkeypatch, judge):
     monkeypatch.setenv("TMPDIR", str(course.temp))
     course.assignment.parent.mkdir()
     course.assignment.write_text(
-        f'format = 1\nname = "hw"\nsecret = "{SECRET}"\n[exercises]\nresiduals = 1\nmse = 1\nmae = 1\n'
+        f'format = 1\nname = "hw"\nsecret = "{SECRET}"\n'
+        "[exercises]\nresiduals = 1\nmse = 1\nmae = 1\n"
     )
     yield course
     for process in course.started:

@@ -1,0 +1,1 @@
+"""Proving that a passing answer equals the derived formula, for all inputs of one size."""
