@@ -100,7 +100,9 @@ def _check_syntax(section: Section, key: str, script: Script) -> None:
     try:
         compile(ast.parse(script.text), script.name, "exec", dont_inherit=True)
     except (SyntaxError, ValueError) as error:
-        reason = f"line {error.lineno}: {error.msg}" if isinstance(error, SyntaxError) else error
+        reason = str(error)
+        if isinstance(error, SyntaxError) and error.lineno:
+            reason = f"line {error.lineno}: {error.msg}"
         section.refuse(key, f"is `{script.name}`, which Python cannot read ({reason}). Correct it.")
 
 
