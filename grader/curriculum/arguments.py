@@ -25,10 +25,10 @@ def _predicted(draw: Draw) -> list[float]:
     return predicted
 
 
-Features = Annotated[
-    Any,
-    Argument(ARRAY, N_("shape (n, d): n rows of d features, no ones"), data.features, per_row=True),
-]
+FEATURES = Argument(
+    ARRAY, N_("shape (n, d): n rows of d features, no ones"), data.features, per_row=True
+)
+Features = Annotated[Any, FEATURES]
 Feature = Annotated[
     Any,
     Argument(
@@ -52,6 +52,8 @@ Intercept = Annotated[
 ]
 Slope = Annotated[Any, Argument("float", N_("the slope"), lambda draw: data.slopes(draw)[0])]
 Weights = Annotated[Any, Argument(ARRAY, N_("shape (d,): a weight for each feature"), data.slopes)]
+
+CONSTANTS = {"d": 3, "n": 5, "X": data.with_constants}
 
 NUMBER = Result("float", N_("a number"))
 PREDICTIONS = Result(ARRAY, N_("shape (n,): a prediction for each row"))

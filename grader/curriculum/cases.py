@@ -17,12 +17,13 @@ MAX_DRAWS = 20_000
 
 USUAL: dict[str, Scenario] = {
     "few-rows": {"n": 4, "d": 2, "digits": 2},
-    "mixed-signs": {},
+    "mixed-signs": {"n": 8, "d": 5},
     "one-feature": {"d": 1},
-    "many-rows": {"n": lambda draw: draw.random.randint(17, 23), "d": 5},
+    "many-rows": {"n": lambda draw: draw.random.randint(17, 23), "d": 2},
+    "ties-and-zeros": {"n": 5, "d": 2, "ties": True},
     # Small values with many digits expose rounding, and an epsilon added for safety.
-    "small-values": {"x_scale": 0.1, "y_scale": 0.001, "digits": 9},
-    "large-values": {"x_scale": 20, "y_scale": 1000, "digits": 6},
+    "small-values": {"n": 5, "d": 2, "x_scale": 0.1, "y_scale": 0.001, "digits": 9},
+    "large-values": {"n": 5, "d": 3, "x_scale": 20, "y_scale": 1000, "digits": 6},
 }
 
 

@@ -33,8 +33,14 @@ def features(draw: Draw) -> Table:
     return X
 
 
+def with_constants(draw: Draw) -> Table:
+    """Two constant features. The first is ones, which could pass for the intercept's."""
+    return [[1.0, value, 2.5] for value in draw.column(draw["n"])]
+
+
 def slopes(draw: Draw) -> list[float]:
-    return [draw.number(draw["y_scale"] / draw["x_scale"]) for _ in range(draw["d"])]
+    values = [draw.number(draw["y_scale"] / draw["x_scale"]) for _ in range(draw["d"])]
+    return values[:1] * len(values) if draw["ties"] else values
 
 
 def observations(draw: Draw, X: Table) -> list[float]:
@@ -45,9 +51,9 @@ def observations(draw: Draw, X: Table) -> list[float]:
 
 
 def names(draw: Draw, count: int) -> list[str]:
-    """Not in alphabetical order. One is part of another, which exposes a test for substrings."""
-    chosen = draw.random.sample(PLACES, count - 1)
-    chosen.append(f"{chosen[0]} {draw.random.randint(2, 99)}")
+    """Not in alphabetical order. Some are nearly alike, which exposes a loose comparison."""
+    name, *others = draw.random.sample(PLACES, max(1, count - 2))
+    chosen = [name, f"{name} {draw.random.randint(2, 99)}", name.upper(), *others][:count]
     draw.random.shuffle(chosen)
     draw.require(chosen[0] != min(chosen))
     return chosen
@@ -64,9 +70,11 @@ def singular(
     dependents: Callable[[Draw, list[list[float]]], list[list[float]]],
     independent: int,
     quietly: bool = False,
+    arrange: Callable[[Draw, Table], Table] | None = None,
 ) -> Callable[[Draw], Table]:
     """Some independent columns, shuffled with those that `dependents` makes from them.
 
+    `arrange` gives the rows in place of that shuffle.
     With `quietly`, rounding hides the dependence from `det`, `inv`, `solve` and `cholesky`.
     """
 
@@ -80,12 +88,14 @@ def singular(
             for _ in range(independent)
         ]
         columns += [[value + 0 * unit for value in each] for each in dependents(draw, columns)]
-        draw.random.shuffle(columns)
-        A = _design(rows_of(columns))
+        if arrange is None:
+            draw.random.shuffle(columns)
+        X = arrange(draw, rows_of(columns)) if arrange else rows_of(columns)
+        A = _design(X)
         _require_clear_rank(draw, A, min(n, independent + 1))
         if quietly:
             _require_no_alarm(draw, A.T @ A)
-        return rows_of(columns)
+        return X
 
     return table
 
@@ -98,6 +108,9 @@ def _require_clear_rank(draw: Draw, A: Any, rank: int) -> None:
         sizes = _singular_values(matrix)
         draw.require(all(sizes[rank:] < EPSILON / 2 * sizes[0]))
     draw.require(sizes[0] < 5 * MAX_CONDITION * sizes[rank - 1])
+    draw.require(np.linalg.lstsq(A, A[:, 0], rcond=EPSILON / 2)[2] == rank)
+    directions = np.linalg.eig(gram)[1]  # rounding can make a repeated 0 into a complex pair
+    draw.require(not directions.imag.any() and np.linalg.cond(directions) < 100)
     if np.linalg.det(gram):  # `solve` will not raise, so what it returns must be a minimiser
         draw.require(abs(np.linalg.inv(gram)).max() * sizes[0] < 1e19)
 

@@ -8,8 +8,9 @@ from typing import Any
 Scenario = Mapping[str, Any]
 
 SETTINGS: Scenario = {
-    "d": lambda draw: draw.random.randint(2, 4),
-    "n": lambda draw: draw["d"] + draw.random.randint(3, 5),
+    "d": lambda draw: draw.random.randint(2, 3),
+    "n": lambda draw: draw["d"] + draw.random.randint(3, 4),
+    "ties": False,
     "x_scale": 1,
     "y_scale": 1,
     "digits": 3,
@@ -59,7 +60,9 @@ class Draw:
         return self.tidy(self.random.choice((-1, 1)) * self.random.uniform(1.6, 4.4) * scale)
 
     def column(self, n: int, scale: float = 1) -> list[float]:
-        """Values of both signs, whose mean is not near zero."""
+        """Values of both signs, whose mean is not near zero. With ties: `a, a, 0, ...`."""
         centre = self.random.choice((-1, 1)) * self.random.uniform(1, 3)
         values = [self.tidy((centre + self.random.uniform(-6, 6)) * scale) for _ in range(n)]
+        if self["ties"]:
+            values[1:3] = values[0], 0.0
         return values if n < 2 or min(values) < 0 < max(values) else self.column(n, scale)

@@ -3,6 +3,7 @@ from typing import Annotated, Any
 from grader import symbolic
 from grader.curriculum.arguments import (
     ARRAY,
+    CONSTANTS,
     NUMBER,
     PREDICTIONS,
     Feature,
@@ -65,7 +66,12 @@ def predict_line(x: Feature, b: Intercept, w: Slope) -> Any:
         N_("Multiplying pairs and adding them up is a dot product. You need one for each row."),
         N_("The operator `@` multiplies an (n, d) matrix by a (d,) vector, and gives shape (n,)."),
     ],
-    cases={"one-row": {"n": 1}, "wide": {"n": 2, "d": 4}, "square": {"n": 3, "d": 3}},
+    cases={
+        "one-row": {"n": 1},
+        "wide": {"n": 2, "d": 4},
+        "square": {"n": 3, "d": 3},
+        "constant-features": CONSTANTS,
+    },
     wrong=[
         *PREDICTION_SLIPS,
         Slip("wrong-product", lambda c: c.X * c.w + c.b),
@@ -126,7 +132,7 @@ Factor = Annotated[
         "reversing": {"factor": lambda draw: -abs(draw.number())},
     },
     in_integers={"w": lambda draw: draw.random.choice((5, 7, -11, 13))},
-    skip=["few-rows", "many-rows"],
+    skip=["few-rows", "many-rows", "ties-and-zeros"],
     wrong=[
         Slip(
             None,

@@ -239,6 +239,8 @@ Power = Annotated[
         "few-rows": {"p": 3.0},
         "p-1": {"p": 1.0},
         "p-1.5": {"p": 1.5},
+        "all-negative": {"v": lambda draw: [-abs(draw.number()) for _ in range(3)]},
+        "none-positive": {"v": lambda draw: [-abs(draw.number()), 0.0, -abs(draw.number())]},
         "p-12": {"p": 12.0},
         "zero-vector": {"v": lambda draw: [0.0] * draw["n"]},
     },

@@ -1,7 +1,7 @@
 from typing import Any
 
 from grader import symbolic
-from grader.curriculum.arguments import ARRAY, THETA, Feature, Features, Observed
+from grader.curriculum.arguments import ARRAY, CONSTANTS, THETA, Feature, Features, Observed
 from grader.curriculum.data import rows_of
 from grader.curriculum.draw import Draw
 from grader.curriculum.exercise import Chapter, Result
@@ -55,15 +55,14 @@ def _origin_slope(c: Given) -> Any:
     ],
     cases={
         "two-rows": {"n": 2},
-        "flat-line": {"y": lambda draw: [draw.random.randint(5, 30) / 4] * draw["n"]},
-        "repeated-x": {"x": lambda draw: [value := draw.number(), value, *draw.column(3), value]},
+        "centred-x": {"x": lambda draw: [value := draw.number(), -value, 0.5, -0.5]},
         "close-x": {"x_scale": 0.002},
     },
     edges={
-        "equal-x": {"x": _equal_x, "n": 3},
-        "equal-x-again": {"x": _equal_x},
-        "equal-x-49": {"x": lambda draw: [49.0] * draw["n"]},  # 49 * (1/49) is not 1 in float64
-        "zero-x": {"x": lambda draw: [0.0] * draw["n"]},
+        # With 4 or 8 rows, a mean is exact however it is worked out.
+        "equal-x": {"x": _equal_x, "n": 4},
+        "equal-x-49": {"x": [49.0] * 8},  # 49 * (1/49) is not 1 in float64, so `solve` succeeds
+        "one-point": {"x": [0.0] * 2, "y": lambda draw: [draw.number()] * 2},
     },
     wrong=[
         Slip("sample-deviation", lambda c: _with_slope(c, c.n / (c.n - 1))),
@@ -104,7 +103,7 @@ def fit_line(x: Feature, y: Observed) -> Any:
     cases={
         "one-row": {"n": 1},
         "wide": {"n": 2, "d": 4},
-        "ones-already": {"X": lambda draw: rows_of([[1.0] * 4, draw.column(4)])},
+        "constant-features": CONSTANTS,
     },
     wrong=[
         Slip("swapped-outputs", lambda c: [[*row, 1] for row in c.X]),
@@ -142,7 +141,7 @@ def _ones_last(c: Given) -> tuple[Any, Any]:
         N_("Write down the shapes. There is one equation for each parameter, whatever n is."),
         N_("`.T` transposes an array. `@` is the matrix product, whereas `*` pairs up elements."),
     ],
-    cases={"wide": {"n": 2, "d": 4}},
+    cases={"wide": {"n": 2, "d": 4}, "constant-features": CONSTANTS},
     wrong=[
         Slip("missing-intercept", lambda c: (c.right[0][1:, 1:], c.right[1][1:])),
         Slip("missing-intercept", lambda c: (c.right[0], c.right[1][1:])),

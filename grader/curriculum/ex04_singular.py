@@ -51,9 +51,17 @@ SINGULAR = {
     "two-dependencies": _shape(
         7, 4, singular(lambda draw, have: _combination(draw, have) + _some_constant(draw, have), 2)
     ),
+    "ones-first": _shape(
+        4, 2, singular(_constant(lambda draw: 1), 1, arrange=lambda draw, X: [r[::-1] for r in X])
+    ),
     "quietly-singular": _shape(7, 4, singular(_combination, 3, quietly=True)),
     "one-row-short": _shape(3, 3, singular(lambda draw, columns: [], 3)),
     "wide": _shape(2, 4, singular(lambda draw, columns: [], 4)),
+    "wide-with-a-repeat": {
+        "n": 2,
+        "d": 3,
+        "X": singular(lambda draw, columns: [], 3, arrange=lambda draw, X: [*X, X[0]]),
+    },
 }
 CASES = {**SINGULAR, "square": {"n": 3, "d": 2}}
 BY_HAND = {"X": [[1.0, 1.0], [2.0, 2.0], [3.0, 3.0]], "y": [3.0, 5.0, 7.0]}
@@ -152,16 +160,25 @@ def _minimiser(draw: Draw) -> list[float]:
     return [round(value) + 2 for value in theta] if draw.whole else list(map(float, theta))
 
 
-def _with_gradient(signs: Callable[[int], list[int]]) -> Scenario:
+def _missing_by(*signs: int) -> Scenario:
     """A theta that misses each normal equation in the given direction, or meets it at 0."""
 
     def theta(draw: Draw) -> list[float]:
         matrix, side = _problem(draw).normal_equations()
-        misses = [sign * draw.random.randint(8, 30) for sign in signs(len(side))]
-        moved = [value + miss for value, miss in zip(side, misses)]
+        miss = draw.random.randint(8, 30)
+        moved = [value + sign * miss for value, sign in zip(side, signs)]
         return list(map(float, symbolic.solve(matrix, moved).shortest))
 
-    return {"theta": theta}
+    return {"d": len(signs) - 1, "theta": theta}
+
+
+def _far_off(theta: Callable[[Draw], list[float]]) -> Scenario:
+    def far(draw: Draw) -> list[float]:
+        problem, claim = _problem(draw), theta(draw)
+        draw.require(problem.sse(claim) > 1.1 * problem.sse(problem.minimisers.shortest) + 1)
+        return claim
+
+    return {"theta": far}
 
 
 def _three_students(*theta: float) -> Scenario:
@@ -202,15 +219,18 @@ Theta = Annotated[
         "three-students": _three_students(40.0, 0.5, 0.5),
         "hours-alone": _three_students(75.0, 1.0, 0.0),
         "published-claim": _three_students(155.4, 0.995, -0.945),
-        "too-high": _with_gradient(lambda size: [1] * size),
-        "too-low": _with_gradient(lambda size: [-1] * size),
-        "only-b-is-off": _with_gradient(lambda size: [1] + [0] * (size - 1)),
-        "only-w-is-off": _with_gradient(lambda size: [0] * (size - 1) + [-1]),
-        "singular-and-off": {
-            **DEPENDENT,
-            "theta": lambda draw: [value + 1 for value in _minimiser(draw)],
-            "y": lambda draw: draw.column(draw["n"]),
-        },
+        "too-high": _missing_by(1, 1),
+        "too-low": _missing_by(-1, -1, -1),
+        "misses-cancel": _missing_by(0, 1, -1),
+        "misses-cancel-with-b": _missing_by(1, -1),
+        "only-b-is-off": _missing_by(1, 0, 0),
+        "first-weight-is-off": _missing_by(0, 1, 0),
+        "middle-weight-is-off": _missing_by(0, 0, 1, 0),
+        "last-weight-is-off": _missing_by(0, 0, -1),
+        "mean-alone": _far_off(lambda draw: [sum(draw["y"]) / draw["n"]] + [0.0] * draw["d"]),
+        "negated": _far_off(lambda draw: [-value for value in _minimiser(draw)]),
+        "singular-and-off": {**DEPENDENT, **_far_off(lambda draw: draw.column(4))},
+        "wide-and-off": {**SINGULAR["wide"], **_far_off(lambda draw: draw.column(5))},
     },
     skip=["large-values"],  # rounding there would outgrow a textbook tolerance
     wrong=[
@@ -293,7 +313,8 @@ Penalty = Annotated[
         N_("Start from `np.eye`, change one entry, and finish with `np.linalg.solve`."),
     ],
     cases={
-        **{name: SINGULAR[name] for name in ("dependent-columns", "constant-feature", "wide")},
+        **{name: SINGULAR[name] for name in ("dependent-columns", "ones-first", "wide")},
+        "strong-penalty": {"alpha": lambda draw: abs(draw.number(100))},
         "weak-penalty": {"alpha": lambda draw: abs(draw.number(0.01))},
     },
     wrong=[

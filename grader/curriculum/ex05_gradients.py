@@ -3,7 +3,16 @@ from itertools import islice
 from typing import Annotated, Any
 
 from grader import symbolic
-from grader.curriculum.arguments import NUMBER, PARAMETERS, Features, Intercept, Observed, Weights
+from grader.curriculum.arguments import (
+    FEATURES,
+    NUMBER,
+    PARAMETERS,
+    Features,
+    Intercept,
+    Observed,
+    Weights,
+)
+from grader.curriculum.data import features
 from grader.curriculum.descents import (
     FROM_ZERO,
     Batch,
@@ -37,7 +46,7 @@ chapter = Chapter(
 )
 
 BY_HAND = {"X": [[1.0], [3.0]], "y": [4.0, 5.0], "b": 1.0, "w": [2.0], "lr": 0.1}
-SHAPES = {"one-row": {"n": 1}, "square": {"n": 3, "d": 3}}
+SHAPES = {"one-row": {"n": 1}, "square": {"n": 3, "d": 3}, "wide": {"n": 2, "d": 3}}
 GRADIENT = Result(
     "tuple[float, np.ndarray]", N_("(db, dw): a number, and an array of shape (d,)"), ("db", "dw")
 )
@@ -52,8 +61,17 @@ def _rate(draw: Draw) -> float:
 
 
 def _diverging_rate(draw: Draw) -> float:
-    return float(f"{1.6 * _problem(draw).max_learning_rate():.2g}")
+    return float(f"{3 * _problem(draw).max_learning_rate():.2g}")
 
+
+# Small features allow a rate near 1, so this one is above 1. The loss soon passes 10¹⁵.
+DIVERGING = {"x_scale": 0.1, "lr": _diverging_rate, "steps": 13, "max_steps": 13, "tol": 0.001}
+PERFECT_START = {
+    "X": [[1.0], [2.0], [4.0]],
+    "b": lambda draw: float(draw.random.randint(2, 9)),
+    "w": lambda draw: [draw.random.randint(3, 9) / 2],
+    "y": lambda draw: symbolic.predictions(draw["X"], [draw["b"], *draw["w"]]),
+}
 
 Rate = Annotated[Any, Argument("float", N_("the learning rate"), _rate, measured=False)]
 
@@ -131,7 +149,7 @@ def half_mse_gradient(
         N_("One call of your `mse_gradient` gives both slopes at the same point."),
         N_("`-=` would change the caller's array w. Build a new array instead."),
     ],
-    cases={**SHAPES, "too-fast": {"lr": _diverging_rate}},
+    cases={**SHAPES, "too-fast": DIVERGING},
     in_examples=FROM_ZERO,
     wrong=[*slips_of_a_step(), ALL_PAIRS],
 )
@@ -185,7 +203,9 @@ def _best(draw: Draw) -> list[float]:
         "delivery": {"steps": 110},
         "fuel": {"steps": 5},
         "one-step": {"steps": 1},
-        "rising-loss": {"lr": _diverging_rate},
+        "rising-loss": DIVERGING,
+        "wide": SHAPES["wide"],
+        "perfect-start": {**PERFECT_START, "steps": 2},
         "at-the-bottom": {"b": lambda draw: _best(draw)[0], "w": lambda draw: _best(draw)[1:]},
     },
     edges={"zero-steps": {"steps": 0}},
@@ -291,7 +311,9 @@ def _if_converged(c: Given, result: Any) -> Any:
         "fuel": {"needed": 5},
         "out-of-steps": {"needed": 8, "max_steps": lambda draw: draw.random.randint(2, 5)},
         "just-in-time": {"needed": 4, "max_steps": 4},
-        "rising-loss": {"lr": _diverging_rate, "tol": 0.001, "max_steps": 4},
+        "rising-loss": DIVERGING,
+        "wide": SHAPES["wide"],
+        "fine-tolerance": {"X": [[1.0], [-1.0]], "d": 1, "lr": 0.4, "needed": 11},
         # Here db outweighs dw, and the norm falls slowly, so any other norm stops elsewhere.
         "intercept-far-off": {"x_scale": 0.1, "b": 90.0, "lr": 0.01, "needed": 9},
         "slow-progress": {"lr": lambda draw: float(f"{_rate(draw) / 20:.2g}")},
@@ -337,6 +359,20 @@ def descend_until(
     return *walker.parameters, taken
 
 
+def _with_a_clear_largest(draw: Draw) -> Any:
+    """The largest eigenvalue stands well above the next, so that power iteration finds it too."""
+    X = features(draw)
+    *_smaller, second, largest = symbolic.eigenvalues(symbolic.Regression.of(X).hessian())
+    draw.require(second < 0.6 * largest)
+    return X
+
+
+def _first_eigenvalue(c: Given) -> Any:
+    import numpy as np
+
+    return 2 / np.linalg.eigvals(2 / c.n * c.A.T @ c.A)[0].real
+
+
 def _without_ones(c: Given) -> float:
     hessian = symbolic.Regression.of(c.X.tolist()).hessian()
     return 2 / symbolic.eigenvalues([row[1:] for row in hessian[1:]])[-1]
@@ -370,8 +406,9 @@ def _without_ones(c: Given) -> float:
         ),
         *scaled("factor-of-two", lambda c: 4),
         Slip("missing-intercept", _without_ones),
+        Slip(None, _first_eigenvalue, N_("The first eigenvalue need not be the largest.")),
         Slip("extra-root", lambda c: (c.right * c.n) ** 0.5),
     ],
 )
-def max_learning_rate(X: Features) -> Any:
+def max_learning_rate(X: Annotated[Any, FEATURES._replace(draw=_with_a_clear_largest)]) -> Any:
     return symbolic.Regression.of(X).max_learning_rate()

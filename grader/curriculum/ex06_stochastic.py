@@ -58,7 +58,11 @@ Order = Annotated[
 ]
 
 CASES: dict[str, Scenario] = {
-    "one-index": {"order": lambda draw: [draw.random.randrange(1, draw["n"])]},
+    "one-index": {"order": [0]},
+    # Rows 0 and 1 have the same features. Row 2 is all zeros, and at the start it has no error.
+    "ties-and-zeros": {"order": [2, 0, 1, 4, 0], "b": lambda draw: draw["y"][2]},
+    "wide": {"n": 2, "d": 3, "order": [1, 0, 1, 1]},
+    "too-fast": {"x_scale": 0.1, "lr": 1.5},
     "every-row-once": {"order": lambda draw: draw.random.sample(range(draw["n"]), draw["n"])},
     "two-passes": {"n": 4, "d": 2, "order": lambda draw: draw.random.sample(range(4), 4) * 2},
 }

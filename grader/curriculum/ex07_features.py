@@ -1,8 +1,9 @@
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from grader.curriculum.arguments import ARRAY, Feature, Features, TrainingFeatures
-from grader.curriculum.data import features, labels_of, names, rows_of
-from grader.curriculum.draw import Draw
+from grader.curriculum.data import labels_of, names, rows_of
+from grader.curriculum.draw import Draw, Scenario
 from grader.curriculum.exercise import Argument, Chapter, Result
 from grader.curriculum.slips import Given, Slip
 from grader.language import N_
@@ -25,9 +26,9 @@ def _new_rows(draw: Draw) -> list[list[float]]:
     return rows_of([draw.column(m, draw["x_scale"]) for _ in range(draw["d"])])
 
 
-def _with_constant_column(draw: Draw) -> list[list[float]]:
-    column, constant = draw.random.randrange(draw["d"]), draw.random.randint(5, 30) / 4
-    return [[*row[:column], constant, *row[column + 1 :]] for row in features(draw)]
+def _with_constant_columns(draw: Draw) -> list[list[float]]:
+    first, last = (draw.random.randint(5, 30) / 4 for _ in range(2))
+    return [[first, value, last] for value in draw.column(4)]  # a mean of 4 is always exact
 
 
 def _scaled(c: Given, centre: Any, spread: Any) -> Any:
@@ -53,8 +54,15 @@ NewRows = Annotated[
         N_("You need a mean and a deviation for each column: look at the `axis` argument."),
         N_("To only centre a column is to divide it by 1. `np.where` can choose the divisor."),
     ],
-    cases={"one-row": {"m": 1}, "small-values": {"x_scale": 0.001}},
-    edges={"constant-column": {"X_train": _with_constant_column}},
+    cases={
+        "one-row": {"m": 1},
+        "small-values": {"x_scale": 0.001},
+        "far-from-a-dummy": {
+            "X_train": lambda draw: rows_of([[0.0, 1.0, 1.0, 0.0, 1.0], draw.column(5, 0.02)]),
+            "d": 2,
+        },
+    },
+    edges={"constant-columns": {"X_train": _with_constant_columns, "d": 3}},
     in_examples={"X": lambda draw: [[value + 1 for value in row] for row in draw["X_train"][:2]]},
     wrong=[
         Slip("sample-deviation", lambda c: c.right * ((c.n - 1) / c.n) ** 0.5),
@@ -108,8 +116,8 @@ Degree = Annotated[
         "degree-1": {"degree": 1},
         "degree-7": {"degree": 7, "x_scale": 0.2},
         "one-row": {"n": 1},
-        "with-zero": {"x": lambda draw: [0.0, *draw.column(3)]},
     },
+    in_integers={"x": lambda draw: [draw.tidy(90.5), *draw.column(3)], "degree": 5},  # past int32
     in_examples={"degree": 2},
     wrong=[
         Slip("off-by-one", lambda c: c.right[:, :-1]),
@@ -165,13 +173,14 @@ def add_interaction(X: Features, i: FirstColumn, j: SecondColumn) -> Any:
     return [[*row, row[i] * row[j]] for row in X]
 
 
-def _with_unknown(position: int) -> Any:
+def _with_unknown(position: int, near_miss: Callable[[str], str]) -> Scenario:
     def labels(draw: Draw) -> list[str]:
         known = labels_of(draw, draw["categories"])
-        known[position] = draw["categories"][1][:-1]  # close to a known one, but not it
+        known[position] = near_miss(max(draw["categories"], key=len))
+        draw.require(known[position] not in draw["categories"])
         return known
 
-    return labels
+    return {"labels": labels}
 
 
 Labels = Annotated[
@@ -219,14 +228,19 @@ def _every_category(c: Given) -> Any:
             "labels": lambda draw: labels_of(draw, draw["categories"][::2]),
         },
         "absent-baseline": {"labels": lambda draw: labels_of(draw, draw["categories"][1:])},
+        "absent-longer-name": {
+            "categories": ["west", "hill 2", "hill"],
+            "labels": ["hill", "west"],
+        },
         "baseline-only": {"labels": lambda draw: draw["categories"][:1] * 3},
         "one-row": {"labels": lambda draw: draw["categories"][-1:]},
     },
     edges={
-        "unknown-label": {"labels": _with_unknown(1)},
-        "unknown-last-label": {"labels": _with_unknown(-1)},
+        "unknown-label": _with_unknown(2, lambda name: name[:-1]),
+        "unknown-first-label": _with_unknown(0, lambda name: name + "0"),
+        "unknown-last-label": _with_unknown(-1, str.swapcase),
     },
-    skip=["small-values", "large-values"],
+    skip=["small-values", "large-values", "ties-and-zeros"],
     wrong=[
         Slip("off-by-one", _every_category),
         Slip(

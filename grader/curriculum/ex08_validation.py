@@ -76,7 +76,12 @@ TestSize = Annotated[
         N_("`np.argsort` gives the row numbers from the earliest to the latest."),
         N_("Cut that list in two, with n_test entries after the cut."),
     ],
-    cases={"one-test-row": {"n_test": 1}, "one-training-row": {"n_test": lambda d: d["n"] - 1}},
+    cases={
+        "one-test-row": {"n_test": 1},
+        "one-training-row": {"n_test": lambda draw: draw["n"] - 1},
+        "timestamps": {"times": lambda draw: [1.7e9 + time / 10 for time in _times(draw)]},
+    },
+    skip=["ties-and-zeros"],
     wrong=[
         *SPLIT_SLIPS,
         Slip(
@@ -136,7 +141,7 @@ TestGroups = Annotated[
         "longer-name": {"test_groups": lambda draw: [max(draw["groups"], key=len) + " east"]},
         "shorter-name": {"groups": ["hill 2", "hill", "west", "hill"], "test_groups": ["hill"]},
     },
-    skip=["small-values", "large-values"],
+    skip=["small-values", "large-values", "ties-and-zeros"],
     wrong=SPLIT_SLIPS,
 )
 def group_split(groups: Groups, test_groups: TestGroups) -> Any:
@@ -231,25 +236,40 @@ def holdout_mse(
     return symbolic.Regression.of(X_test, y_test).mse(theta)
 
 
+def _on_a_grid(draw: Draw) -> list[list[float]]:
+    """Sums of quarters are exact in binary, so every way to test an end of a range agrees."""
+    return [[value if draw.whole else round(value * 4) / 4 for value in row] for row in _rows(draw)]
+
+
+def _rows(draw: Draw) -> list[list[float]]:
+    return rows_of([draw.column(draw["n"], max(1, draw["x_scale"])) for _ in range(draw["d"])])
+
+
 def _probing_rows(draw: Draw) -> list[list[float]]:
-    """Rows inside the ranges, at their ends, and just past either end in one feature alone."""
+    """Rows inside the ranges, at their ends, just past one end, and past two."""
     columns = list(zip(*draw["X_train"]))
     lows, highs = list(map(min, columns)), list(map(max, columns))
-
-    def inside() -> list[float]:
-        return [draw.tidy(draw.random.uniform(low, high)) for low, high in zip(lows, highs)]
-
     number = round if draw.whole else float
-    rows = [inside(), [number(low) for low in lows], [number(high) for high in highs]]
-    margin = 1 if draw.whole else 0.05 * draw["x_scale"]
-    for j in {0, draw.random.randrange(len(columns)), len(columns) - 1}:
-        for beyond in (lows[j] - margin, highs[j] + margin):
-            rows.append(row := inside())
-            row[j] = number(round(beyond, 9))
+    margin = 1 if draw.whole else 2**-20 if draw["x_scale"] < 1 else 0.25
+
+    def row(*ends: tuple[int, float]) -> list[float]:
+        values = [
+            low + (high - low) * draw.random.randint(1, 7) / 8 for low, high in zip(lows, highs)
+        ]
+        return [number(dict(ends).get(j, value)) for j, value in enumerate(values)]
+
+    first, some, last = 0, draw.random.randrange(len(columns)), len(columns) - 1
+    below = [(j, lows[j] - margin) for j in (first, some, last)]
+    above = [(j, highs[j] + margin) for j in (first, some, last)]
+    rows = [row(), *(row(end) for end in dict.fromkeys(below + above))]
+    rows += [row(below[0], above[-1]), row(above[0], above[-1])]
+    if "example" not in draw:  # whose data are not on the grid
+        rows += [row(*enumerate(lows)), row(*enumerate(highs))]
     draw.random.shuffle(rows)
     return rows
 
 
+KnownRows = Annotated[Any, Argument(ARRAY, N_("shape (n, d): the training rows"), _on_a_grid)]
 RowsToJudge = Annotated[
     Any, Argument(ARRAY, N_("shape (m, d): the rows to judge"), _probing_rows, per_row=True)
 ]
@@ -275,6 +295,9 @@ def _outside(c: Given, axis: int | None = 0) -> Any:
     cases={
         "delivery": {"X": [[10.0], [2.5], [3.0]]},
         "one-row": {"X": lambda draw: _probing_rows(draw)[:1]},
+        "constant-and-negative": {
+            "X_train": lambda draw: [[2.5, row[0] - 12] for row in _on_a_grid(draw)]
+        },
     },
     in_examples={"X": _probing_rows},
     wrong=[
@@ -296,7 +319,7 @@ def _outside(c: Given, axis: int | None = 0) -> Any:
         ),
     ],
 )
-def is_extrapolation(X_train: TrainingFeatures, X: RowsToJudge) -> Any:
+def is_extrapolation(X_train: KnownRows, X: RowsToJudge) -> Any:
     columns = list(zip(*X_train))
     return [not all(min(seen) <= x <= max(seen) for x, seen in zip(row, columns)) for row in X]
 
@@ -323,7 +346,14 @@ def _each_group(mistake: str, factor: Any) -> Slip:
         N_("`np.unique` lists the groups. Comparing groups with one of them gives a mask."),
         N_("Each group is divided by its own number of rows."),
     ],
-    cases={"one-group": {"groups": lambda draw: names(draw, 2)[:1] * draw["n"]}},
+    cases={
+        "one-group": {"groups": lambda draw: names(draw, 2)[:1] * draw["n"]},
+        "ties-and-zeros": {  # one group's residuals run 2, -2, 2, 1
+            "y": lambda draw: [float(draw.random.randint(-9, 9)) for _ in range(5)],
+            "y_pred": lambda draw: [y - r for y, r in zip(draw["y"], (2, 0, -2, 2, 1))],
+            "groups": ["west", "east", "west", "west", "west"],
+        },
+    },
     in_examples={"d": 1},
     wrong=[
         _each_group("sign-flipped", lambda size, c: -1),

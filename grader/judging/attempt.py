@@ -48,7 +48,23 @@ class Attempt:
     findings: list[Finding] = field(default_factory=list)  # on the visible cases
 
     def run(self, cases: list[Case], cpu_seconds: float = CPU_SECONDS) -> list[Finding]:
-        return self.run_patched([(case, None) for case in cases], cpu_seconds)
+        findings = self.run_patched([(case, None) for case in cases], cpu_seconds)
+        failed = [finding.case for finding in findings if not finding.right]
+        if not failed or any(case.kind == "ordinary" for case in failed):
+            return findings
+        # Integers are to blame only if the same numbers go right as floats.
+        twins = [(self._in_floats(case), None) for case in failed if case.kind == "integers"]
+        as_floats = {each.case.name: each for each in self.run_patched(twins, cpu_seconds)}
+        twinned = [as_floats.get(finding.case.name, finding) for finding in findings]
+        return [finding if twin.right else twin for finding, twin in zip(findings, twinned)]
+
+    def _in_floats(self, case: Case) -> Case:
+        def floats(value: Any) -> Any:
+            return list(map(floats, value)) if type(value) is list else float(value)
+
+        measured = [argument.measured for argument in self.exercise.arguments.values()]
+        args = [floats(value) if is_data else value for value, is_data in zip(case.args, measured)]
+        return replace(case, kind="ordinary", args=args)
 
     def run_patched(self, trials: list[tuple[Case, Run | None]], seconds: float) -> list[Finding]:
         exercise = self.exercise
@@ -73,6 +89,10 @@ class Attempt:
     @cached_property
     def ordinary(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.case.kind == "ordinary"]
+
+    @property
+    def called_again(self) -> Finding:
+        return next(finding for finding in self.findings if finding.case.name == CALLED_AGAIN)
 
     @cached_property
     def wrong(self) -> list[Finding]:

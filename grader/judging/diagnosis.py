@@ -7,7 +7,7 @@ from typing import Any
 from grader.curriculum.cases import BY_HAND
 from grader.curriculum.examples import EXAMPLES
 from grader.judging import reading, relations, repairs
-from grader.judging.attempt import Attempt, Diagnosis, Finding
+from grader.judging.attempt import CALLED_AGAIN, Attempt, Diagnosis, Finding
 from grader.judging.compare import is_minimiser, leaves, same, shape
 from grader.judging.key import WrongModel
 from grader.language import _
@@ -39,7 +39,7 @@ def diagnose(attempt: Attempt, models: list[WrongModel]) -> Diagnosis | None:
 
 
 def matching_model(attempt: Attempt, models: list[WrongModel]) -> Diagnosis | None:
-    wrong = sum(not finding.right for finding in attempt.ordinary[:-1])  # less the repeated call
+    wrong = len(attempt.wrong) - (not attempt.called_again.right)
     # A few flags can agree by chance, so there a model must explain every wrong one.
     enough = max(1, wrong if attempt.exercise.returns.form == "flags" else min(3, wrong))
     for model in models:
@@ -79,7 +79,7 @@ def _parameters_in_another_order(attempt: Attempt) -> Diagnosis | None:
 
 
 def _keeps_state(attempt: Attempt) -> Diagnosis | None:
-    first, again = attempt.ordinary[0].outcome, attempt.ordinary[-1].outcome
+    first, again = attempt.findings[0].outcome, attempt.called_again.outcome
     if first.failure or repr(first.value) == repr(again.value) or attempt.mention_of("empty"):
         return None
     if again.failure and again.failure.kind != "raised":
@@ -99,12 +99,10 @@ def _keeps_state(attempt: Attempt) -> Diagnosis | None:
 
 def _ignores_the_data(attempt: Attempt) -> Diagnosis | None:
     """It gives stock replies on new data, although it knows an example or reads no argument."""
-    new = [each for each in attempt.ordinary[1:-1] if each.case.name not in EXAMPLES]
+    examples = {BY_HAND, CALLED_AGAIN, *EXAMPLES}
+    new = [each for each in attempt.ordinary if each.case.name not in examples]
     replies = {_gist(finding) for finding in new}
-    knows_an_example = any(
-        finding.right and (finding.case.name in EXAMPLES or finding.case.name == BY_HAND)
-        for finding in attempt.ordinary
-    )
+    knows_an_example = any(each.right and each.case.name in examples for each in attempt.ordinary)
     blind = reading.reads_no_argument(attempt)
     if blind and reading.reads_global_data(attempt):
         return _unused_parameter(attempt)

@@ -181,8 +181,14 @@ def _belonging_inside(
     """Assignments before a loop that may have been meant to run in each round."""
     assignments = [each for each in before if isinstance(each, ast.Assign)]
     changed = _changed_names(loop)
+    remembered = {  # as in `if i in seen`, which is meant to last
+        last_name(node.comparators[0])
+        for node in ast.walk(loop)
+        if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn)
+    }
+    totals = changed - remembered
     resets: list[ast.stmt] = [
-        each for each in assignments if _changed_names(each) & changed and _is_blank(each.value)
+        each for each in assignments if _changed_names(each) & totals and _is_blank(each.value)
     ]
     groups = [[reset] for reset in resets] + [resets[-2:], resets[:2], resets]
     for group in {tuple(group): group for group in groups if group}.values():

@@ -9,6 +9,7 @@ from grader.curriculum import EXERCISES
 from grader.judging.attempt import Attempt, Diagnosis, Finding, with_repeat
 from grader.judging.failures import passes_through
 from grader.judging.key import AnswerKey
+from grader.judging.mistakes import are_unrelated
 from grader.judging.rubric import Rubric
 from grader.judging.verdict import Record, Verdict, record_of
 from grader.judging.verdicts import Verdicts
@@ -163,15 +164,20 @@ class Judge:
             alike = [each for each in faulty if faulty[each].verdict.mistake == verdict.mistake]
             return self._blame(verdict, alike[0], faulty) if alike else verdict
         culprits = [each for each in faulty if not faulty[each].is_right_on_ordinary_cases]
+        models = self.key.wrong_models(name)
         if culprits:
-            found = matching_model(attempt, self.key.wrong_models(name))
-            shared = found and found.mistake == faulty[culprits[0]].verdict.mistake
-            return self._blame(
-                verdicts.wrong(attempt, found if shared else None), culprits[0], faulty
-            )
+            found, inherited = matching_model(attempt, models), faulty[culprits[0]].verdict.mistake
+            if found and are_unrelated(found.mistake, inherited):
+                return verdicts.wrong(attempt, found)
+            shared = found if found and found.mistake == inherited else None
+            return self._blame(verdicts.wrong(attempt, shared), culprits[0], faulty)
         if any(failure.kind != "raised" for failure in attempt.failures):
             return verdicts.wrong(attempt, None)
-        return verdicts.wrong(attempt, diagnose(attempt, self.key.wrong_models(name)))
+        verdict = verdicts.wrong(attempt, diagnose(attempt, models))
+        spoilers = [each for each in faulty if faulty[each].verdict.mistake == "mutates-input"]
+        if spoilers and not verdict.mistake and any(f.outcome.changed for f in attempt.wrong):
+            return self._blame(verdict, spoilers[0], faulty)
+        return verdict
 
     def _blame(self, verdict: Verdict, callee: str, faulty: dict[str, Judgement]) -> Verdict:
         cause = faulty[callee].verdict.cause or callee

@@ -262,3 +262,14 @@ MISTAKES = {
         N_("This assignment asks you to work that step out yourself, not hand it to a library."),
     ),
 }
+
+# One of these in a helper can look like another in its caller: a mean for a sum, then n twice.
+_OF_SCALE = {
+    *("sum-not-mean", "mean-not-sum", "wrong-divisor", "factor-of-two", "sample-deviation"),
+    *("missing-root", "extra-root", "misplaced-root"),
+}
+
+
+def are_unrelated(one: str | None, other: str | None) -> bool:
+    """Whether both are known, and neither could be a symptom of the other."""
+    return bool(one and other) and one != other and not {one, other} <= _OF_SCALE

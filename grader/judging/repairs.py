@@ -16,6 +16,7 @@ MAX_REPAIRS = 120
 MAX_LINES = 150  # of one function
 CPU_SECONDS = 0.05  # a repair may turn a loop into an endless one
 MAX_LOST = 2
+MIN_WRONG_CASES = 4  # a rare fault is "repaired" by any change that happens to switch it off
 # Another mistake, such as a sign, can be made up for on a line that is not at fault.
 _LOCATABLE = {
     *("accumulator-not-reset", "early-return", "off-by-one", "sequential-update", "stale-gradient"),
@@ -31,6 +32,8 @@ class Repair(NamedTuple):
 
 
 def diagnose(attempt: Attempt) -> Diagnosis | None:
+    if len(attempt.wrong) < MIN_WRONG_CASES:
+        return None
     working = _working(attempt, list(islice(_repairs(attempt), MAX_REPAIRS)))
     if len({repair.mistake for repair in working}) != 1:
         return None
