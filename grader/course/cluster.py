@@ -33,8 +33,11 @@ def grade_on_cluster(
     """Each student's id and record, as they are finished."""
     with _connect(address) as client:
         try:
-            yield from _Run(client, grader).grade(handins)
-        except (OSError, CancelledError):
+            yield from _Run(client, grader, address).grade(handins)
+        except Exception as error:
+            is_lost = isinstance(error, ConnectionError | CancelledError)
+            if client.status == "running" and not is_lost:
+                raise
             raise KitError(
                 f"The scheduler at `{address}` was lost, so no grade was written. "
                 "Start it again, and grade again."
@@ -48,7 +51,8 @@ def _connect(address: str) -> "Client":
         raise KitError(
             "--scheduler needs Dask. Install it with: pip install 'linreg-kit[dask]'"
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its log is full of tracebacks
+    for log in ("distributed", "distributed.client"):  # they print tracebacks of what we explain
+        logging.getLogger(log).setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -59,8 +63,8 @@ def _connect(address: str) -> "Client":
 
 
 class _Run:
-    def __init__(self, client: "Client", grader: Grader) -> None:
-        self._client, self._grader = client, grader
+    def __init__(self, client: "Client", grader: Grader, address: str) -> None:
+        self._client, self._grader, self._address = client, grader, address
         self._threads(CONNECT_SECONDS)
         self._check_versions()
         # A task, not scattered data: the scheduler can then make it again for a new worker.
@@ -107,10 +111,9 @@ class _Run:
             if threads := sum(self._client.nthreads().values()):
                 return int(threads)
             if time.monotonic() > deadline:
-                address = self._client.scheduler.address
                 raise KitError(
-                    f"The scheduler at `{address}` has no workers. "
-                    f"Start one with: dask worker {address} --nworkers auto --nthreads 1"
+                    f"The scheduler at `{self._address}` has no workers. "
+                    f"Start one with: dask worker {self._address} --nworkers auto --nthreads 1"
                 )
             time.sleep(0.2)
 

@@ -31,7 +31,8 @@ class Solutions:
 def solve(matrix: list[list[Any]], side: list[Any]) -> Solutions:
     """Solve a consistent square system, such as the normal equations."""
     if isinstance(side[0], Quotient):  # a formula, which divides by zero where there are many
-        return Solutions([sum(a * b for a, b in zip(row, side)) for row in inverse(matrix)], [])
+        formula: list[Any] = [sum(a * b for a, b in zip(row, side)) for row in inverse(matrix)]
+        return Solutions(formula, [])
     size = len(side)
     system = _exact([[*row, value] for row, value in zip(matrix, side)])
     reduced, pivots = system.rref()

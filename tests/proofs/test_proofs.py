@@ -92,9 +92,9 @@ def test_the_terminal_shows_proofs_and_counterexamples(tmp_path, capsys):
 
 
 @pytest.mark.parametrize(
-    "blow_up", ["t = t * t", "t = (t + y[1] / 9999) / 9999 * t", "t = t / 9999 + 1 / 9973"]
+    "blow_up", ["t = t * t", "t = (t + p[0] / 9999) / 9999 * t", "t = t / 9999 + 1 / 9973"]
 )
 def test_a_formula_that_explodes_is_given_up(prove, blow_up):
-    code = f"def sse(y, p):\n t = y[0] / 9999\n for _ in range(300): {blow_up}\n"
+    code = f"def sse(y, p):\n t = y[0] / 9999 / 9999\n for _ in range(300): {blow_up}\n"
     verdict = prove("sse", HEAD + code + " return np.sum((y - p) ** 2)")
     assert (verdict.score, verdict.proof.status) == (1, "tested")

@@ -51,6 +51,13 @@ ACCIDENTS = {
 }
 
 
+def is_alive(pid):
+    try:
+        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def statuses(record):
     return [verdict.status for verdict in record.exercises.values()]
 
@@ -101,12 +108,6 @@ def test_what_an_unconfined_child_started_ends_with_it(judge, unconfined, tmp_pa
     """
     assert judge(body, unconfined).score == 2
 
-    def is_alive(pid):
-        try:
-            return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
     eventually(lambda: not any(map(is_alive, note.read_text().split())))
 
 
@@ -144,6 +145,15 @@ class TestWithoutFork:
         )
         folder = message.split("ValueError: ")[1].split("`")[0]
         assert "linreg-" in folder and not os.access(folder, os.F_OK)
+
+    def test_a_killed_check_leaves_no_child(self, sandbox, course, eventually):
+        course.hand_in("ada", "open('running', 'w')\nwhile True: pass")
+        checking = course.start("check", course.submissions / "ada.py")
+        eventually(lambda: list(course.temp.rglob("running")))
+        children = psutil.Process(checking.pid).children()
+        checking.kill()
+        eventually(lambda: not any(is_alive(child.pid) for child in children))
+        assert children and not list(course.temp.rglob("running"))
 
     @pytest.mark.parametrize("name", ["loop", "hard exit", "input"])
     def test_an_accident_costs_one_exercise(self, judge, sandbox, name):

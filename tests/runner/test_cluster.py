@@ -59,12 +59,16 @@ class Cluster:
 
 
 @pytest.fixture
-def cluster(tmp_path_factory, eventually):
+def cluster(request, tmp_path_factory, monkeypatch, eventually):
+    failures = getattr(request, "param", 3)
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", str(failures))
     cluster = Cluster(tmp_path_factory.mktemp("cluster"), eventually)
     yield cluster
     cluster.close()
 
 
+# With no failure allowed, Dask gives a lost worker's tasks up, and the kit must send them again.
+@pytest.mark.parametrize("cluster", [3, 0], indirect=True, ids="{} failures allowed".format)
 def test_the_results_are_the_same_also_when_a_worker_is_lost(course, cluster, confined, eventually):
     bodies = [
         SLOW,
@@ -100,7 +104,7 @@ def test_a_worker_that_cannot_confine_or_has_another_kit_stops_the_run(course, c
     broken = cluster.folder / "broken"
     broken.mkdir()
     (broken / "pyseccomp.py").write_text("raise RuntimeError('no libseccomp')")
-    cluster.add_worker("open", PYTHONPATH=str(broken))
+    cluster.add_worker("open", PYTHONPATH=os.pathsep.join([str(broken), *sys.path]))
     status, output = course.run(*course.grade, "--scheduler", cluster.address)
     assert status == 2 and "cannot confine" in output and "Traceback" not in output
 
