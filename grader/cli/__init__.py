@@ -49,9 +49,9 @@ def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     with speaking(None):
         status = _run(argv)
-        is_legible = _("Linear regression").encode(sys.stdout.encoding or "utf-8", "ignore")
-        if not is_legible and "--json" not in argv:
-            print(_NO_CHINESE.format(encoding=sys.stdout.encoding), file=sys.stderr)
+        encoding = sys.stdout.encoding or "utf-8"
+        if b"?" in _("Linear regression").encode(encoding, "replace") and "--json" not in argv:
+            print(_NO_CHINESE.format(encoding=encoding), file=sys.stderr)
         return status
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len, chop_cells
 
+_ASCII = "[!-_a-~]++"  # a run without a space or a backtick
 _OPENING = "（《「『“([{"  # never ends a line
 _CLOSING = "，。、；：？！）》」』”…,.;:?!)]}"  # never starts one beside Chinese
 
@@ -27,10 +28,13 @@ def wrap(text: str, width: int) -> list[str]:
 
 
 def _words(text: str, width: int) -> Iterator[str]:
-    """What stays on one line, with the space after it. Among Chinese, `code` stays whole."""
-    code = rf"`(?=\S)[^`]{{1,{max(width - 4, 1)}}}(?<=\S)`|" if cell_len(text) > len(text) else ""
+    """What stays on one line, with the space after it."""
+    pattern = rf"{_ASCII}|\s+|."
+    if cell_len(text) > len(text):  # Chinese has breaks enough to keep `code` and d + 1 whole
+        code = rf"`(?=\S)[^`]{{1,{max(width - 4, 1)}}}(?<=\S)`"
+        pattern = rf"{code}|{_ASCII}(?: [-+=@*/] {_ASCII}){{1,3}}|{pattern}"
     word: list[str] = []
-    for piece in re.findall(code + r"[!-_a-~]+|\s+|.", text):
+    for piece in re.findall(pattern, text):
         if word and _may_break(word[-1][-1], piece[0]):
             yield "".join(word)
             word = []

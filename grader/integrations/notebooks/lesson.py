@@ -9,7 +9,7 @@ from typing import Any
 from grader.course.assignment import Assignment
 from grader.curriculum import CHAPTERS
 from grader.integrations.notebooks.own import pieces
-from grader.language import _
+from grader.language import _, current_language
 from grader.reports.stubs import conventions, rule, stub
 
 Cell = dict[str, Any]
@@ -53,7 +53,7 @@ def lesson(assignment: Assignment, exercise_cells: ExerciseCells = _answer_and_c
     )
     cells = [
         _text(f"# {escape(assignment.name)}", opening, conventions()),
-        new_cell("code", "import numpy as np\n\nimport grader"),
+        new_cell("code", _imports()),
     ]
     for chapter in CHAPTERS:
         exercises = [each for each in chapter.exercises if each.name in rubric.points]
@@ -79,6 +79,12 @@ def _own_cells(assignment: Assignment, exercise_cells: ExerciseCells) -> list[Ce
                 rules = [escape(rule(rubric.banned[name]))] if name in rubric.banned else []
                 cells += [_text(f"### `{name}`", *rules), *exercise_cells(name, code)]
     return cells
+
+
+def _imports() -> str:
+    """A notebook may be uploaded without its folder, so it names its own language."""
+    imports, language = "import numpy as np\n\nimport grader", current_language()
+    return imports if language == "en" else f'{imports}\n\ngrader.use_language("{language}")'
 
 
 def _text(*paragraphs: str) -> Cell:
