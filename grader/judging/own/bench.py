@@ -36,7 +36,6 @@ _run: "_Run"
 
 def collect(script: Script, exercises: dict[str, Script], salt: str, language: str) -> bytes:
     set_language(language)
-    warnings.simplefilter("error", pytest.PytestReturnNotNoneWarning)  # it would pass anything
     answers = {name: _stand_in(name, stub) for name, stub in exercises.items()}
     try:
         suite = _suites[script.name] = Suite(script, answers, salt)
@@ -48,12 +47,17 @@ def collect(script: Script, exercises: dict[str, Script], salt: str, language: s
 def start(file: str, test: str, is_public: bool) -> bytes:
     global _run
     _run = _Run(_suites[file], test, is_public)
-    threading.Thread(target=_run.run, daemon=True).start()
-    return msgspec.msgpack.encode(_replies.get())
+    return _reply_after(threading.Thread(target=_run.run, daemon=True).start)
 
 
 def resume(result: Result) -> bytes:
-    _results.put(result)
+    return _reply_after(lambda: _results.put(result))
+
+
+def _reply_after(wake_the_test: Callable[[], None]) -> bytes:
+    # Such a test would pass anything. The child forgets its filters after each request.
+    warnings.simplefilter("error", pytest.PytestReturnNotNoneWarning)
+    wake_the_test()
     return msgspec.msgpack.encode(_replies.get())
 
 
