@@ -104,8 +104,10 @@ class Attempt:
         return [finding.outcome.failure for finding in self.wrong if finding.outcome.failure]
 
     @property
-    def lacks_a_name(self) -> bool:
-        return any("NameError" in failure.classes for failure in self.failures)
+    def lacks_a_global(self) -> bool:
+        """It reads a variable that the student set on their machine, and that failed here."""
+        bound = {name for statement in self.answer.needs for name in statement.binds}
+        return any(failure.name in bound for failure in self.failures)
 
     @property
     def statements(self) -> list[Statement]:

@@ -165,7 +165,7 @@ def _fails_when_singular(attempt: Attempt) -> Diagnosis | None:
 
 def _unused_parameter(attempt: Attempt) -> Diagnosis | None:
     unused = reading.unused_parameters(attempt)
-    if not unused or len(attempt.failures) == len(attempt.wrong) and not attempt.lacks_a_name:
+    if not unused or len(attempt.failures) == len(attempt.wrong) and not attempt.lacks_a_global:
         return None
     detail = _("The value of `{name}` is never used.").format(name=unused[0])
     return Diagnosis("ignored-argument", detail)

@@ -70,7 +70,7 @@ def reads_global_data(attempt: Attempt) -> bool:
         isinstance(node, ast.BinOp) for statement in _body(attempt) for node in ast.walk(statement)
     )
     has_globals = any(isinstance(each.node, ast.Assign) for each in attempt.answer.needs)
-    return computes and (has_globals or attempt.lacks_a_name)
+    return computes and has_globals
 
 
 def has_lasting_state(attempt: Attempt) -> bool:

@@ -226,6 +226,12 @@ def test_accidents_are_told_as_such(judge, code, status, words):
     assert (verdict.score is None) == (status == "ungraded")
 
 
+def test_a_typo_is_not_taken_for_an_unused_argument(judge):
+    verdict = judge("def residuals(y, y_pred): return y - y_prd", "residuals")
+    assert verdict.mistake is None
+    assert "y_prd" in verdict.message
+
+
 def test_the_line_is_the_students_own(judge):
     verdict = judge("def mse(y, p):\n    e = y - p\n    return np.dot(e, e[1:])", "mse")
     assert (verdict.place.line, verdict.place.text) == (4, "return np.dot(e, e[1:])")
