@@ -52,6 +52,7 @@ EQUIVALENT = (
     "dy = y",
     "dx @ dy",
     "/ len(X)",
+    "np.ones(len(y))",
     "< tol",
     ">= np.max(",
     ">= A.shape",
