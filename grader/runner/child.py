@@ -2,7 +2,6 @@
 
 import builtins
 import os
-import shutil
 import signal
 import sys
 import threading
@@ -11,6 +10,7 @@ import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 from types import FrameType
 from typing import IO, Any, NoReturn
@@ -22,6 +22,7 @@ from grader.runner.calls import own_frames
 from grader.runner.protocol import (
     MEMORY_BYTES,
     REPORT_SECONDS,
+    Call,
     Failure,
     Hello,
     Outcome,
@@ -29,6 +30,7 @@ from grader.runner.protocol import (
     receive,
     send,
 )
+from grader.runner.scratch import remove
 from grader.runner.tracing import hooks
 from grader.runner.tracing.tools import stand_ins
 from grader.runner.workspace import Workspace
@@ -125,17 +127,21 @@ def serve(listen: Callable[[], bytes], writer: IO[bytes], unconfined_because: st
         sys.meta_path.insert(0, reporter)
         while True:
             request = _requests.decode(listen())
+            threads = threading.active_count()
             reporter.postpone()
             workspace.restore_definitions()
             for module in request.modules:
                 workspace.open(module)
-            with np.errstate():  # an answer's `np.seterr` ends with its own calls
+            # An answer's `np.seterr` or warnings filter ends with its own calls.
+            with np.errstate(), warnings.catch_warnings():
                 for step in request.steps:
                     outcome = workspace.take(step)
                     reporter.outcomes.append(outcome)
                     is_due = request.eager or time.monotonic() > reporter.due
                     if is_due or step is request.steps[-1]:
                         reporter.report()
+            if isinstance(request.steps[-1], Call) and threading.active_count() > threads:
+                break  # it could slow the next answer, which the parent will try in a new child
     finally:
         os._exit(0)  # without waiting for the student's threads or exit handlers
 
@@ -151,7 +157,7 @@ def main(scratch: str) -> NoReturn:
             while True:
                 requests.put(receive(reader, MEMORY_BYTES))
         os.chdir(os.sep)  # Windows keeps a folder that is in use
-        shutil.rmtree(scratch, ignore_errors=True)
+        remove(Path(scratch))
         os._exit(0)
 
     settle_in(scratch)

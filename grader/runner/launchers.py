@@ -8,8 +8,10 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import IO, Any
+
+from grader.runner.scratch import remove
 
 Streams = tuple[IO[bytes], IO[bytes]]
 
@@ -40,19 +42,15 @@ def _python(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[b
     return subprocess.Popen(command, env=environment, start_new_session=True, **options)
 
 
-def _scratch() -> TemporaryDirectory[str]:
-    return TemporaryDirectory(prefix="linreg-", ignore_cleanup_errors=True)
-
-
 class Forker:
     def __init__(self, confine: str, private: Sequence[Path]) -> None:
-        self._scratch = _scratch()  # the template removes it too, in case we are killed
+        self._scratch = mkdtemp(prefix="linreg-")  # the template removes it too, if we are killed
         self._control, theirs = socket.socketpair()
         with theirs:
             self._template = _python(
                 "grader.runner.template",
                 str(theirs.fileno()),
-                self._scratch.name,
+                self._scratch,
                 confine,
                 *(str(path.absolute()) for path in private),
                 pass_fds=[theirs.fileno()],
@@ -80,14 +78,14 @@ class Forker:
             self._control.shutdown(socket.SHUT_RDWR)
         self._control.close()
         self._template.wait()
-        self._scratch.cleanup()
+        remove(Path(self._scratch))
 
 
 class Spawner:
     def start(self) -> Streams:
-        self._scratch = _scratch()
+        self._scratch = mkdtemp(prefix="linreg-")
         self._child = _python(
-            "grader.runner.child", self._scratch.name, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            "grader.runner.child", self._scratch, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
         assert self._child.stdout and self._child.stdin
         return self._child.stdout, self._child.stdin
@@ -98,7 +96,7 @@ class Spawner:
     def stop(self) -> None:
         self._child.kill()
         self._child.wait()
-        self._scratch.cleanup()
+        remove(Path(self._scratch))
 
     def close(self) -> None:
         pass

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import shutil
 import signal
 import socket
 import sys
@@ -15,6 +14,7 @@ from typing import NoReturn
 
 from grader.runner import child
 from grader.runner.protocol import MEMORY_BYTES, receive
+from grader.runner.scratch import remove
 
 # What NumPy would import in every child that uses it: `np.unique` and `np.median` need the first.
 LAZY_MODULES = ("numpy.ma", "numpy.polynomial")
@@ -46,12 +46,13 @@ def main(control_descriptor: str, scratch: str, confine: str, *private: str) -> 
                 with suppress(OSError):  # and whatever an unconfined child has started
                     os.killpg(pid, signal.SIGKILL)
                 os.waitpid(pid, 0)
-            # If this fails we end, and the next student gets a new template and a new folder.
             for leftover in Path(scratch).iterdir():
-                shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
+                remove(leftover)
+            if any(Path(scratch).iterdir()):
+                break  # the next student gets a new template, and a new folder
     finally:
         try:
-            shutil.rmtree(scratch, ignore_errors=True)
+            remove(Path(scratch))
         finally:
             os._exit(0)
 

@@ -38,8 +38,8 @@ def judge():
     rubric = Rubric({"residuals": 1, "mse": 1, "mae": 1}, secret=SECRET)
     key = AnswerKey(SECRET).prepared(rubric.points)
 
-    def judge(body, sandbox):
-        work = Work([read_script("answers.py", _script(body))])
+    def judge(body, sandbox, after=""):
+        work = Work([read_script("answers.py", _script(body) + after)])
         return judge_work(work, rubric, key, sandbox).record
 
     judge.key = key

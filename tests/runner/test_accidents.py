@@ -91,6 +91,23 @@ def test_each_call_has_its_own_limit(judge, sandbox):
     assert judge("import time; time.sleep(1.2 * (len(y) == 4 and y[0] == 3))", sandbox).score == 3
 
 
+def test_a_thread_that_is_left_running_ends_before_the_next_answer(judge, sandbox):
+    body = "import threading; threading.Timer(99, print).start()"
+    later = (
+        "import threading\ndef mae(y, p): return np.abs(y - p).mean() * threading.active_count()"
+    )
+    assert judge(body, sandbox, after=later).score == 3
+
+
+def test_folders_nested_without_end_cost_the_next_student_nothing(course):
+    nest = "import os\nfor _ in range(150): os.mkdir('a'); os.chdir('a')\nos.mkdir('shut', 0)"
+    course.hand_in("ada", nest)
+    course.hand_in("bo")
+    status, output = course.run(*course.grade, "--allow-unconfined", "--jobs", 1)
+    assert status == 0 and "mean 3.0 of 3" in output and "review" not in output
+    assert not list(course.temp.iterdir())
+
+
 def test_a_crash_that_does_not_repeat_costs_nothing(judge, unconfined, tmp_path):
     once = str(tmp_path / "once")
     body = f"import os\nif not os.path.exists({once!r}): os.mkdir({once!r}); os._exit(9)"

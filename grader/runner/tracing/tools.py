@@ -15,7 +15,8 @@ from grader.runner.tracing.terms import UNSET, Opaque, Term, is_traced, lift, re
 NUMPY = """
     array asarray asanyarray ascontiguousarray copy atleast_1d atleast_2d zeros ones full eye
     identity zeros_like ones_like full_like arange diag fill_diagonal vander tile repeat
-    concatenate stack hstack vstack column_stack append insert delete block pad take split array_split
+    concatenate stack hstack vstack column_stack append insert delete block pad take
+    split array_split
     reshape ravel squeeze transpose expand_dims flip shape size ndim where unique
     add subtract multiply divide negative square power sqrt abs fabs reciprocal
     sum prod cumsum cumprod mean average var std dot vdot inner outer matmul trace diff
