@@ -22,7 +22,6 @@ from grader.runner.calls import own_frames
 from grader.runner.protocol import (
     MEMORY_BYTES,
     REPORT_SECONDS,
-    Call,
     Failure,
     Hello,
     Outcome,
@@ -140,7 +139,7 @@ def serve(listen: Callable[[], bytes], writer: IO[bytes], unconfined_because: st
                     is_due = request.eager or time.monotonic() > reporter.due
                     if is_due or step is request.steps[-1]:
                         reporter.report()
-            if isinstance(request.steps[-1], Call) and threading.active_count() > threads:
+            if request.tidy and threading.active_count() > threads:
                 break  # it could slow the next answer, which the parent will try in a new child
     finally:
         os._exit(0)  # without waiting for the student's threads or exit handlers

@@ -40,7 +40,7 @@ class ChildExecutor:
         while True:
             self._load()
             try:
-                request = Request(list[Step](calls), eager)
+                request = Request(list[Step](calls), eager, tidy=True)
                 outcomes = self._sandbox.ask(request, cpu_seconds, hurry_after)
             except ChildLost as lost:
                 if lost.at_next_step:

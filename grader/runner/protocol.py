@@ -39,6 +39,7 @@ class Request(msgspec.Struct, array_like=True):
     steps: list[Step]
     eager: bool = False  # report after every step, to find the one that ends the child
     modules: list[str] = []  # made first, so that they can import each other
+    tidy: bool = False  # end after the reply, if the steps left a thread running
 
 
 class Failure(msgspec.Struct, array_like=True):
