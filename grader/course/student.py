@@ -13,7 +13,7 @@ from grader.judging.rubric import Rubric
 from grader.judging.verdict import Record
 from grader.language import _, set_language
 from grader.program import Program
-from grader.runner.executor import ChildExecutor
+from grader.runner.executor import Executor
 from grader.runner.sandbox import Sandbox
 from grader.submissions import Work, read_work, select_program
 
@@ -56,7 +56,7 @@ def judge_program(
     problems: Iterable[str] = (),
 ) -> Judged:
     try:
-        judge = Judge(program, ChildExecutor(program, sandbox), key, rubric)
+        judge = Judge(program, Executor(program, sandbox), key, rubric)
         judgements = judge.judge(rubric.points if names is None else names)
     finally:
         sandbox.stop_child()

@@ -98,10 +98,8 @@ def _how_to(assignment: Assignment, notebook: bool) -> str:
             "Hand in your files, or a zip of this folder, and keep the functions' names. They "
             "are graded on new data of the same kinds that `linreg check` uses."
         )
-        points = [
-            f"| `{name}` | {points:g} | {rule(rubric.banned[name]) if name in rubric.banned else ''} |"
-            for name, points in rubric.points.items()
-        ]
+        rules = {name: rule(banned) for name, banned in rubric.banned.items()}
+        points = [f"| `{n}` | {p:g} | {rules.get(n, '')} |" for n, p in rubric.points.items()]
         table = [_("| Exercise | Points | Rules |"), "| --- | --- | --- |", *points]
         blocks += ["\n".join(wrap(grading, 79)), "\n".join(table)]
     if rubric.credit:

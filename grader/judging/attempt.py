@@ -1,6 +1,7 @@
 """One student's answer to one exercise, and what it did on each case."""
 
 import ast
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -66,7 +67,9 @@ class Attempt:
         args = [floats(value) if is_data else value for value, is_data in zip(case.args, measured)]
         return replace(case, kind="ordinary", args=args)
 
-    def run_patched(self, trials: list[tuple[Case, Run | None]], seconds: float) -> list[Finding]:
+    def run_patched(
+        self, trials: Sequence[tuple[Case, Run | None]], seconds: float
+    ) -> list[Finding]:
         exercise = self.exercise
         module, name = self.answer.statement.module, exercise.name
         arrays = [argument.is_array for argument in exercise.arguments.values()]

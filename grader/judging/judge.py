@@ -150,7 +150,7 @@ class Judge:
 
     def _verdict_on(self, attempt: Attempt) -> Verdict:
         # Imported late: a right answer needs none of it.
-        from grader.judging.diagnosis import diagnose, matching_model
+        from grader.judging.diagnosis.detectors import diagnose, matching_model
 
         name = attempt.exercise.name
         verdicts = self._verdicts(name)

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from grader.curriculum import EXERCISES
 from grader.curriculum.exercise import Exercise
 from grader.judging.attempt import Attempt, Diagnosis, Finding, smallest
+from grader.judging.diagnosis.reading import change_in_place
 from grader.judging.display import changed_argument, evidence_of, shape_remark
 from grader.judging.failures import explain, place_of
 from grader.judging.mistakes import MISTAKES
-from grader.judging.reading import change_in_place
 from grader.judging.rubric import Rubric
 from grader.judging.verdict import Status, Verdict
 from grader.language import _, sentences

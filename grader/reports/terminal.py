@@ -99,9 +99,7 @@ def failure_lines(screen: Screen, name: str, verdict: Verdict, home: Place | Non
     return lines
 
 
-def evidence_lines(
-    screen: Screen, name: str, evidence: Evidence, home: Place | None
-) -> list[Line]:
+def evidence_lines(screen: Screen, name: str, evidence: Evidence, home: Place | None) -> list[Line]:
     # The code is not indented, so that it can be pasted.
     code = ["import numpy as np", *evidence.call.split("\n")]
     module = home.file.removesuffix(".py").replace("/", ".") if home and home.cell is None else ""

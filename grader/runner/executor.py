@@ -3,7 +3,6 @@
 import ast
 import marshal
 from itertools import groupby
-from typing import Protocol
 
 from grader.program import Program, Statement
 from grader.runner.protocol import Call, Failure, Outcome, Request, Run, Step
@@ -13,19 +12,7 @@ CPU_SECONDS = 1.0  # for one call, or one top-level statement
 IMPORT_CPU_SECONDS = 20.0
 
 
-class Executor(Protocol):
-    """What the judge needs: a child for files, or a notebook's own process for live functions."""
-
-    load_failures: dict[Statement, Failure]
-
-    def call(self, calls: list[Call], cpu_seconds: float = CPU_SECONDS) -> list[Outcome]:
-        """An outcome for each call. Those after a timeout or a crash are not made, and share it."""
-
-    def restart(self) -> None:
-        """Forget whatever earlier calls left behind, if that can be done."""
-
-
-class ChildExecutor:
+class Executor:
     def __init__(self, program: Program, sandbox: Sandbox) -> None:
         self.load_failures: dict[Statement, Failure] = {}
         self._program, self._sandbox = program, sandbox
@@ -33,9 +20,11 @@ class ChildExecutor:
         self.restart()
 
     def restart(self) -> None:
+        """Forget whatever earlier calls left behind."""
         self._sandbox.stop_child()
 
     def call(self, calls: list[Call], cpu_seconds: float = CPU_SECONDS) -> list[Outcome]:
+        """An outcome for each call. Those after a timeout or a crash are not made, and share it."""
         eager, hurry_after = False, None
         while True:
             self._load()

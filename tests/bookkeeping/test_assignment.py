@@ -1,8 +1,10 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -52,6 +54,9 @@ def test_new_with_an_unknown_name_writes_nothing(linreg, tmp_path):
 def test_the_commented_examples_work_when_uncommented(linreg, load, tmp_path):
     linreg("new", tmp_path)
     text = (tmp_path / "assignment.toml").read_text()
+    shutil.copytree(
+        Path(__file__).parents[2] / "examples" / "weighted", tmp_path, dirs_exist_ok=True
+    )
     assignment = load(re.sub(r"(?m)^# (?=\[|\S+ = )", "", text))
     assert assignment.language == "en"
     assert assignment.rubric.credit == {"factor-of-two": 0.5}

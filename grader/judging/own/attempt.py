@@ -9,7 +9,7 @@ from grader.judging.judge import Judge, Judgement
 from grader.judging.key import Case
 from grader.judging.own.messages import Ask, Ended
 from grader.judging.own.stubs import signature
-from grader.judging.own.tests import BrokenTest, Trial, tests_of
+from grader.judging.own.tests import BrokenTest, LostTest, Trial, tests_of
 from grader.judging.own.verdicts import OwnVerdicts
 from grader.judging.rubric import Script
 from grader.judging.verdict import Verdict
@@ -38,6 +38,8 @@ def on_public_tests(name: str, judge: Judge) -> Judgement:
         return Judgement(verdicts.for_no_tests(), is_untested=True)
     try:
         trials = attempt.trials(own.public, to_the_end=True)
+    except LostTest as error:
+        return Judgement(verdicts.for_a_broken_test(str(error)))
     except BrokenTest as error:
         return Judgement(verdicts.for_a_broken_test(str(error)), broken_test=str(error))
     for trial in trials:
@@ -59,6 +61,8 @@ def on_hidden_tests(judgement: Judgement) -> None:
         verdict = verdicts.for_hidden_tests(attempt, trials)
         if trials[-1].ended.how != "passed":
             judgement.hidden_detail = verdicts.for_a_test(attempt, trials[-1]).message
+    except LostTest:
+        verdict = verdicts.for_a_broken_test("")
     except BrokenTest as error:
         verdict, judgement.broken_test = verdicts.for_a_broken_test(""), str(error)
     if verdict.status != "passed" and (judgement.verdict.status == "passed" or not verdict.mistake):

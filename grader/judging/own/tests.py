@@ -40,6 +40,10 @@ class BrokenTest(KitError):
         return cls(f"There is an error in a test ({place}): {ended.text.rstrip('. ')}.")
 
 
+class LostTest(BrokenTest):
+    """It hung or crashed on one student's result, which must not hold up the others."""
+
+
 class Trial(NamedTuple):
     """One test, run against one student."""
 
@@ -105,7 +109,8 @@ class Tests:
             self._sandbox.stop_child()
             raise
         if (ended := _ending(reply)).how == "broken":
-            raise BrokenTest.within(script, test, ended)
+            is_lost = calls and not self._sandbox.has_child
+            raise (LostTest if is_lost else BrokenTest).within(script, test, ended)
         return Trial(script.name, test, ended, failure, changed)
 
     def _say(self, function: str, *args: Any) -> Reply:

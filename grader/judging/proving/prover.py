@@ -15,7 +15,7 @@ from grader.judging.proving.problem import Problem
 from grader.judging.verdict import Proof
 from grader.language import N_, _
 from grader.program import Place, Program
-from grader.runner.executor import ChildExecutor
+from grader.runner.executor import Executor
 from grader.runner.protocol import Call
 from grader.runner.sandbox import Sandbox
 from grader.runner.tracing.instrumenting import Untraceable, instrumented
@@ -110,7 +110,7 @@ class _Prover:
             raise _NotProved(UNSUPPORTED) from None
         arrays = [argument.is_array for argument in attempt.exercise.arguments.values()]
         module, name = attempt.answer.statement.module, attempt.exercise.name
-        executor = ChildExecutor(program, self.sandbox)
+        executor = Executor(program, self.sandbox)
         [outcome] = executor.call(
             [Call(module, name, problem.case.args, arrays, unknowns=problem.unknowns)]
         )
@@ -129,7 +129,7 @@ class _Prover:
     def _failures(self, cases: list[Case]) -> list[Finding]:
         """Real calls of the student's own code, on floats."""
         attempt = self.attempt
-        executor = ChildExecutor(self.program, self.sandbox)
+        executor = Executor(self.program, self.sandbox)
         findings = Attempt(attempt.exercise, attempt.answer, executor).run(cases)
         return [
             finding

@@ -6,9 +6,9 @@ from typing import Any
 
 from grader.curriculum.cases import BY_HAND
 from grader.curriculum.examples import EXAMPLES
-from grader.judging import reading, relations, repairs
 from grader.judging.attempt import CALLED_AGAIN, Attempt, Diagnosis, Finding
 from grader.judging.compare import is_minimiser, leaves, same, shape
+from grader.judging.diagnosis import reading, relations, repairs
 from grader.judging.key import WrongModel
 from grader.language import _
 

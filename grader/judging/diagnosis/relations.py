@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from grader.judging import reading
 from grader.judging.attempt import Attempt, Diagnosis, Finding
 from grader.judging.compare import NUMBERS, close, leaves, shape
+from grader.judging.diagnosis import reading
 from grader.language import _
 
 

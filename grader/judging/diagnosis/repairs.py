@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from grader.judging.attempt import Attempt, Diagnosis, smallest
-from grader.judging.edits import edits_of
+from grader.judging.diagnosis.edits import edits_of
 from grader.program import Place, Statement, compile_statement
 from grader.runner.protocol import Run
 
