@@ -51,7 +51,9 @@ def design_matrix(X: np.ndarray) -> np.ndarray:
     raise NotImplementedError
 
 
-def normal_equations(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def normal_equations(
+    X: np.ndarray, y: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Set up the normal equations, which say that every partial derivative of
     the loss is 0. A is X with a column of ones in front, and Aᵀ is its
     transpose. Return both sides as they stand, not divided by n.

@@ -76,7 +76,9 @@ def minimum_norm_solution(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     raise NotImplementedError
 
 
-def is_least_squares_solution(X: np.ndarray, y: np.ndarray, theta: np.ndarray) -> bool:
+def is_least_squares_solution(
+    X: np.ndarray, y: np.ndarray, theta: np.ndarray
+) -> bool:
     """Tell whether theta has the least MSE, alone or as one of many. It does
     when it satisfies the normal equations, where A is X with a column of ones
     in front. Allow for rounding: theta is either right to about 15 digits, or

@@ -12,7 +12,9 @@ for an array, but the shape must be right: (n, 1) is not (n,).
 import numpy as np
 
 
-def mse_gradient(X: np.ndarray, y: np.ndarray, b: float, w: np.ndarray) -> tuple[float, np.ndarray]:
+def mse_gradient(
+    X: np.ndarray, y: np.ndarray, b: float, w: np.ndarray
+) -> tuple[float, np.ndarray]:
     """Find the gradient of the MSE: how fast it changes with b, and with each
     weight.
 

@@ -12,7 +12,9 @@ for an array, but the shape must be right: (n, 1) is not (n,).
 import numpy as np
 
 
-def time_split(times: np.ndarray, n_test: int) -> tuple[np.ndarray, np.ndarray]:
+def time_split(
+    times: np.ndarray, n_test: int
+) -> tuple[np.ndarray, np.ndarray]:
     """Split the rows by time, so that a model is tested on its future. The
     n_test latest rows are the test set, and all others the training set.
     Return row numbers, counted from 0.
@@ -31,7 +33,9 @@ def time_split(times: np.ndarray, n_test: int) -> tuple[np.ndarray, np.ndarray]:
     raise NotImplementedError
 
 
-def group_split(groups: np.ndarray, test_groups: list[str]) -> tuple[np.ndarray, np.ndarray]:
+def group_split(
+    groups: np.ndarray, test_groups: list[str]
+) -> tuple[np.ndarray, np.ndarray]:
     """Split the rows by group, so that no group is on both sides. The rows
     whose group is in test_groups are the test set, and all others the training
     set. Return row numbers, counted from 0.

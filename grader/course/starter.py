@@ -26,7 +26,7 @@ secret = "{secret}"
 # [banned]  # calls ruled out for an exercise, a chapter or `all`
 # {first} = ["np.linalg.lstsq", "np.polyfit", "scikit-learn"]
 
-# [own.weighted_mse]  # an exercise of your own, named after its function
+# [own.weighted_fit]  # an exercise of your own, named after its function
 # points = 2
 # stub = "weighted.py"
 # public = "test_weighted.py"

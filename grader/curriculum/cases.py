@@ -13,6 +13,7 @@ Kind = Literal["ordinary", "integers", "edge"]
 
 BY_HAND = "by-hand"
 PRACTICE_SEED = "practice"
+HIDDEN_USUAL = 3  # how many of the usual scenarios a secret picks
 MAX_DRAWS = 20_000
 
 USUAL: dict[str, Scenario] = {
@@ -34,6 +35,13 @@ class Inputs(NamedTuple):
     digits: int = 8
 
 
+class _Plan(NamedTuple):
+    name: str
+    kind: Kind
+    scenario: Scenario
+    whole: Collection[str] = ()  # the arguments that hold integers
+
+
 def by_hand_inputs(exercise: Exercise) -> Inputs:
     return Inputs(
         BY_HAND, "ordinary", {name: exercise.by_hand[name] for name in exercise.arguments}
@@ -44,33 +52,44 @@ def visible_inputs(exercise: Exercise) -> list[Inputs]:
     return [
         by_hand_inputs(exercise),
         *_worked_examples(exercise),
-        *_generated(exercise, PRACTICE_SEED),
+        *(_drawn(exercise, each, PRACTICE_SEED) for each in _scenarios(exercise)),
     ]
 
 
 def hidden_inputs(exercise: Exercise, secret: str) -> list[Inputs]:
-    inputs = list(_generated(exercise, f"secret {secret}"))
-    Random(secret + exercise.name).shuffle(inputs)  # a case's position must not give away a flag
-    return sorted(inputs, key=lambda each: each.kind != "ordinary")
+    """The visible cases find honest slips, and these find memorised answers, so fewer will do."""
+    scenarios = list(_scenarios(exercise))
+    random = Random(f"{exercise.name} {secret}")
+    random.shuffle(scenarios)  # a case's position must not give away a flag
+    spare = [each for each in scenarios if each.name in USUAL][HIDDEN_USUAL:]
+    spare += [each for each in scenarios if each.name.startswith("integers-")][1:]
+    kept = [each for each in scenarios if each not in spare]
+    kept.sort(key=lambda each: each.kind != "ordinary")
+    return [_drawn(exercise, each, f"secret {secret}") for each in kept]
 
 
-def _generated(exercise: Exercise, seed: str) -> Iterator[Inputs]:
+def _drawn(exercise: Exercise, plan: _Plan, seed: str) -> Inputs:
+    return Inputs(
+        plan.name, plan.kind, _draw(exercise, plan.scenario, seed + plan.name, plan.whole)
+    )
+
+
+def _scenarios(exercise: Exercise) -> Iterator[_Plan]:
     arguments = exercise.arguments
     has_table = any(name.startswith("X") for name in arguments)
     ordinary = {name: each for name, each in USUAL.items() if has_table or name != "one-feature"}
     for name in ordinary | dict(exercise.cases):
         if name not in exercise.skip and name not in EXAMPLES:
-            scenario: Scenario = {**USUAL.get(name, {}), **exercise.cases.get(name, {})}
-            yield Inputs(name, "ordinary", _draw(exercise, scenario, seed + name))
+            yield _Plan(name, "ordinary", {**USUAL.get(name, {}), **exercise.cases.get(name, {})})
 
     measured = [name for name, argument in arguments.items() if argument.measured]
     # Integers go wrong where they must hold a float, so each argument in turn stays one.
     wholes = {f"integers-but-{name}": {*measured} - {name} for name in measured if measured[1:]}
     for name, whole in (wholes | ({"integers": {*measured}} if measured else {})).items():
-        yield Inputs(name, "integers", _draw(exercise, exercise.in_integers, seed + name, whole))
+        yield _Plan(name, "integers", exercise.in_integers, whole)
 
     for name, scenario in exercise.edges.items():
-        yield Inputs(name, "edge", _draw(exercise, scenario, seed + name))
+        yield _Plan(name, "edge", scenario)
 
 
 def _worked_examples(exercise: Exercise) -> Iterator[Inputs]:

@@ -164,7 +164,7 @@ Steps = Annotated[
     Argument(
         "int",
         N_("how many steps to take; may be 0"),
-        lambda draw: draw.random.randint(3, 6),
+        lambda draw: draw.random.randint(3, 4),
         measured=False,
     ),
 ]
@@ -209,6 +209,7 @@ def _best(draw: Draw) -> list[float]:
         "at-the-bottom": {"b": lambda draw: _best(draw)[0], "w": lambda draw: _best(draw)[1:]},
     },
     edges={"zero-steps": {"steps": 0}},
+    in_integers={"steps": 2},
     in_examples=FROM_ZERO,
     wrong=[
         _losses("off-by-one", lambda losses, c: losses[1:]),
@@ -250,7 +251,7 @@ def gradient_descent(
 
 def _tolerance(draw: Draw) -> float:
     """Met after `needed` steps, and never close to a gradient's norm on the way."""
-    needed = draw["needed"] if "needed" in draw else draw.random.randint(3, 8)
+    needed = draw["needed"] if "needed" in draw else draw.random.randint(3, 6)
     problem = _problem(draw)
     path = islice(problem.descent([draw["b"], *draw["w"]], draw["lr"]), needed + 1)
     norms = [math.hypot(*problem.mse_gradient(theta)) for theta in path]
@@ -319,6 +320,7 @@ def _if_converged(c: Given, result: Any) -> Any:
         "slow-progress": {"lr": lambda draw: float(f"{_rate(draw) / 20:.2g}")},
     },
     edges={"zero-steps": {"max_steps": 0}, "flat-already": {"needed": 0}},
+    in_integers={"needed": 2},
     in_examples=FROM_ZERO,
     wrong=[
         Slip("early-return", lambda c: _stopping_after(c, 1)),

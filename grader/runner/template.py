@@ -7,17 +7,14 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from itertools import count
 from pathlib import Path
 from typing import NoReturn
 
 from grader.runner import child
 from grader.runner.protocol import MEMORY_BYTES, receive
+from grader.runner.warming import warm_up
 from grader.runner.scratch import remove
-
-# What NumPy would import in every child that uses it: `np.unique` and `np.median` need the first.
-LAZY_MODULES = ("numpy.ma", "numpy.polynomial")
 
 
 def main(control_descriptor: str, scratch: str, confine: str, *private: str) -> NoReturn:
@@ -28,8 +25,7 @@ def main(control_descriptor: str, scratch: str, confine: str, *private: str) -> 
             if not (descriptors := socket.recv_fds(control, 1, 1)[1]):
                 break
             if served == 1:  # not sooner, since a self-check mostly needs just one child
-                for module in LAZY_MODULES:
-                    import_module(module)
+                warm_up()
             gc.freeze()  # a collection in the child would otherwise copy every page
             (channel,) = descriptors
             home = Path(scratch, "home")

@@ -164,9 +164,11 @@ def test_pytest_gives_the_record_that_grade_gives(course, pytester):
 
 
 def test_a_result_that_ends_the_test_holds_up_no_one_else(course):
-    fragile = (
-        "\ndef test_fragile(scale):\n    if scale(np.ones(1))[0] == 5: __import__('os')._exit(1)\n"
-    )
+    fragile = """
+def test_fragile(scale):
+    if scale(np.ones(1))[0] == 5:
+        __import__("os")._exit(1)
+"""
     course.write("test_scaling.py", (course.root / "test_scaling.py").read_text() + fragile)
     verdicts = course.grade(ada=course.right, bo=course.right.replace("x * by", "x * 5"))
     assert (verdicts["ada"]["status"], verdicts["bo"]["status"]) == ("passed", "ungraded")
