@@ -1,3 +1,3 @@
-from grader.cli import main
+from grader.cli import console
 
-raise SystemExit(main())
+raise SystemExit(console())

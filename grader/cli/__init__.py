@@ -1,6 +1,7 @@
 """The `linreg` command. Each subcommand is a module here, imported only when it is called."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -40,6 +41,14 @@ class Parser(argparse.ArgumentParser):
         )
         self.add_argument("--lang", metavar="|".join(LANGUAGES), help=about)
         return self
+
+
+def console() -> int:
+    """`main` in a process of its own, which collects less garbage: most of its time is imports."""
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()  # nothing needs tidying on the way out
+    return status
 
 
 def main(argv: list[str] | None = None) -> int:

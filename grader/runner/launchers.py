@@ -15,7 +15,10 @@ from grader.runner.scratch import remove
 
 Streams = tuple[IO[bytes], IO[bytes]]
 
-_BOOT = "import sys; sys.path.append(sys.argv[1]); import {0}; {0}.main(*sys.argv[2:])"
+_BOOT = (
+    "import gc, sys; sys.path.append(sys.argv[1]); "
+    "gc.disable(); import {0}; gc.freeze(); gc.enable(); {0}.main(*sys.argv[2:])"
+)
 _NEEDED_TO_START: tuple[str, ...] = (
     "PYTHONPATH",
     "PYTHONHOME",

@@ -1,10 +1,8 @@
 import os
 import re
-import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
@@ -54,9 +52,11 @@ def test_new_with_an_unknown_name_writes_nothing(linreg, tmp_path):
 def test_the_commented_examples_work_when_uncommented(linreg, load, tmp_path):
     linreg("new", tmp_path)
     text = (tmp_path / "assignment.toml").read_text()
-    shutil.copytree(
-        Path(__file__).parents[2] / "examples" / "weighted", tmp_path, dirs_exist_ok=True
-    )
+    (tmp_path / "weighted.py").write_text("def weighted_fit(y):\n    raise NotImplementedError\n")
+    for name in ("test_weighted.py", "test_weighted_hidden.py"):
+        (tmp_path / name).write_text(
+            "def test_it(weighted_fit):\n    assert weighted_fit(1) == 1\n"
+        )
     assignment = load(re.sub(r"(?m)^# (?=\[|\S+ = )", "", text))
     assert assignment.language == "en"
     assert assignment.rubric.credit == {"factor-of-two": 0.5}
