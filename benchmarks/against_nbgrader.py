@@ -18,9 +18,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from classroom import answers_of, student_id, write_class
 from jupyter_client.manager import start_new_kernel
 
+from benchmarks.classroom import answers_of, student_id, write_class
 from grader.curriculum import EXERCISES
 from grader.integrations.nbgrader.cells import ANSWER, TEST
 from grader.judging.key import AnswerKey

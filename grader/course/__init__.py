@@ -1,0 +1,1 @@
+"""Assignments, and grading a student or a class."""

@@ -18,7 +18,7 @@ MAX_DRAWS = 20_000
 
 USUAL: dict[str, Scenario] = {
     "few-rows": {"n": 4, "d": 2, "digits": 2},
-    "mixed-signs": {"n": 8, "d": 5},
+    "mixed-signs": {"n": 7, "d": 4},
     "one-feature": {"d": 1},
     "many-rows": {"n": lambda draw: draw.random.randint(17, 23), "d": 2},
     "ties-and-zeros": {"n": 5, "d": 2, "ties": True},

@@ -1,0 +1,1 @@
+"""Where the kit meets other tools: handouts, notebooks, platforms and gradebooks."""

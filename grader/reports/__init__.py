@@ -1,0 +1,1 @@
+"""Verdicts, stubs and derivations, rendered for people."""
