@@ -9,10 +9,10 @@ from grader.curriculum import EXERCISES
 from grader.judging.attempt import Attempt, Diagnosis, Finding, with_repeat
 from grader.judging.failures import passes_through
 from grader.judging.key import AnswerKey
+from grader.judging.marking import Marker
 from grader.judging.mistakes import are_unrelated
 from grader.judging.rubric import Rubric
 from grader.judging.verdict import Record, Verdict, record_of
-from grader.judging.verdicts import Verdicts
 from grader.language import _
 from grader.program import Program
 from grader.runner.executor import Executor
@@ -80,12 +80,12 @@ class Judge:
                 remark = _("It may need the code at {place}, which did not finish and was skipped.")
                 yield remark.format(place=where(statement.place))
 
-    def _verdicts(self, name: str) -> Verdicts:
+    def _marker(self, name: str) -> Marker:
         if name in self.rubric.own:
-            from grader.judging.own.attempt import verdicts_for
+            from grader.judging.own.examining import marker_for
 
-            return verdicts_for(name, self)
-        return Verdicts(EXERCISES[name], self.program, self.rubric)
+            return marker_for(name, self)
+        return Marker(EXERCISES[name], self.program, self.rubric)
 
     def _on_visible_cases(self, name: str) -> Judgement | None:
         """None while that answer is being judged, as when two answers call each other."""
@@ -97,17 +97,17 @@ class Judge:
     def _examine(self, name: str) -> Judgement:
         answer = self.program.answers.get(name)
         if name in self.program.broken or answer is None or answer.is_stub:
-            return Judgement(self._verdicts(name).for_no_code())
+            return Judgement(self._marker(name).for_no_code())
         if name in self.rubric.own:
             return self._examine_own(name)
         attempt = Attempt(EXERCISES[name], answer, self.executor)
         attempt.findings = self._run_visible(attempt)
         if all(finding.passed for finding in attempt.findings):
-            return Judgement(self._verdicts(name).passed(), attempt)
+            return Judgement(self._marker(name).passed(), attempt)
         return Judgement(self._verdict_on(attempt), attempt)
 
     def _examine_own(self, name: str) -> Judgement:
-        from grader.judging.own.attempt import on_public_tests
+        from grader.judging.own.examining import on_public_tests
 
         judgement = on_public_tests(name, self)
         if judgement.attempt and judgement.attempt.wrong:
@@ -153,14 +153,14 @@ class Judge:
         from grader.judging.diagnosis.detectors import diagnose, matching_model
 
         name = attempt.exercise.name
-        verdicts = self._verdicts(name)
+        marker = self._marker(name)
         faulty = {
             callee: judgement
             for callee, judgement in self._callees(attempt).items()
             if judgement.verdict.status != "passed"
         }
         if not attempt.wrong:
-            verdict = verdicts.for_a_flaw(attempt)
+            verdict = marker.for_a_flaw(attempt)
             alike = [each for each in faulty if faulty[each].verdict.mistake == verdict.mistake]
             return self._blame(verdict, alike[0], faulty) if alike else verdict
         culprits = [each for each in faulty if not faulty[each].is_right_on_ordinary_cases]
@@ -168,12 +168,12 @@ class Judge:
         if culprits:
             found, inherited = matching_model(attempt, models), faulty[culprits[0]].verdict.mistake
             if found and are_unrelated(found.mistake, inherited):
-                return verdicts.wrong(attempt, found)
+                return marker.wrong(attempt, found)
             shared = found if found and found.mistake == inherited else None
-            return self._blame(verdicts.wrong(attempt, shared), culprits[0], faulty)
+            return self._blame(marker.wrong(attempt, shared), culprits[0], faulty)
         if any(failure.kind != "raised" for failure in attempt.failures):
-            return verdicts.wrong(attempt, None)
-        verdict = verdicts.wrong(attempt, diagnose(attempt, models))
+            return marker.wrong(attempt, None)
+        verdict = marker.wrong(attempt, diagnose(attempt, models))
         spoilers = [each for each in faulty if faulty[each].verdict.mistake == "mutates-input"]
         if spoilers and not verdict.mistake and any(f.outcome.changed for f in attempt.wrong):
             return self._blame(verdict, spoilers[0], faulty)
@@ -189,7 +189,7 @@ class Judge:
 
     def _on_hidden_cases(self, name: str, judgement: Judgement, attempt: Attempt) -> None:
         if name in self.rubric.own:
-            from grader.judging.own.attempt import on_hidden_tests
+            from grader.judging.own.examining import on_hidden_tests
 
             on_hidden_tests(judgement)
             return
@@ -207,7 +207,7 @@ class Judge:
     def _settle_hidden(self, name: str, judgement: Judgement, findings: list[Finding]) -> bool:
         is_wrong = any(not each.right and each.case.kind == "ordinary" for each in findings)
         if is_wrong or judgement.verdict.status == "passed":
-            judgement.verdict = self._verdicts(name).for_hidden_cases(findings)
+            judgement.verdict = self._marker(name).for_hidden_cases(findings)
             return True
         return False
 
@@ -216,4 +216,4 @@ class Judge:
 
         judgement.banned = banned_call(attempt, self.rubric.banned[name])
         if judgement.banned:
-            judgement.verdict = self._verdicts(name).for_a_ban(judgement.banned, judgement.verdict)
+            judgement.verdict = self._marker(name).for_a_ban(judgement.banned, judgement.verdict)

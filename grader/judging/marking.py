@@ -20,7 +20,9 @@ FLAW_CREDIT = 0.5  # right on every ordinary case, but not on integers, an edge 
 
 
 @dataclass
-class Verdicts:
+class Marker:
+    """Writes the verdict on one student's answer to one exercise."""
+
     exercise: Exercise
     program: Program
     rubric: Rubric

@@ -4,13 +4,13 @@ from msgspec.structs import replace
 
 from grader.judging.attempt import Attempt, Diagnosis
 from grader.judging.failures import explain
+from grader.judging.marking import FLAW_CREDIT, Marker
 from grader.judging.own.tests import Trial
 from grader.judging.verdict import Verdict
-from grader.judging.verdicts import FLAW_CREDIT, Verdicts
 from grader.language import _, sentences
 
 
-class OwnVerdicts(Verdicts):
+class OwnMarker(Marker):
     def for_a_test(self, attempt: Attempt, trial: Trial) -> Verdict:
         ended = trial.ended
         if ended.how == "passed":
