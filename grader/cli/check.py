@@ -79,7 +79,8 @@ def _report(path: Path, args: Namespace, sandbox: Sandbox) -> int:
         print(json.dumps(msgspec.to_builtins(record), indent=None if args.watch else 1), flush=True)
     else:
         from grader.reports.proofs import proof_lines
-        from grader.reports.terminal import Screen, check_report
+        from grader.reports.screen import Screen
+        from grader.reports.terminal import check_report
 
         screen = Screen()
         record, _judgements, program = _checked(path, args, sandbox)

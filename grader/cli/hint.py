@@ -6,7 +6,8 @@ from grader.cli.check import default_path, self_check
 from grader.course.assignment import find_settings, follow_language
 from grader.curriculum import EXERCISES, select
 from grader.language import _
-from grader.reports.terminal import BLANK, Screen, exercise_list, hint_lines, next_exercise
+from grader.reports.screen import BLANK, Screen
+from grader.reports.terminal import exercise_list, hint_lines, next_exercise
 from grader.runner.sandbox import Sandbox
 
 

@@ -9,7 +9,7 @@ from grader.course.assignment import find_settings, remember_language, with_lang
 from grader.errors import KitError
 from grader.integrations.handout import handout, practice_assignment, write_missing
 from grader.language import _
-from grader.reports.terminal import BLANK, Screen
+from grader.reports.screen import BLANK, Screen
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -58,6 +58,12 @@ class Record(msgspec.Struct, omit_defaults=True):
     comment: str = ""  # the instructor's
 
     @property
+    def remarks(self) -> list[str]:
+        """The reasons for review that no verdict has given already."""
+        messages = [verdict.message for verdict in self.exercises.values()]
+        return [reason for reason in self.review if not any(each in reason for each in messages)]
+
+    @property
     def disproved(self) -> list[str]:
         """The answers that passed, but for which `check --prove` has a counterexample."""
         return [name for name, each in self.exercises.items() if each.proof and each.proof.evidence]

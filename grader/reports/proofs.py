@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from grader.judging.verdict import Proof, Record
 from grader.language import _
 from grader.program import Place
-from grader.reports.terminal import BLANK, Line, Screen, evidence_lines
+from grader.reports.screen import BLANK, Line, Screen
+from grader.reports.terminal import evidence_lines
 from grader.text import where
 
 

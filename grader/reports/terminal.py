@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 
 from rich.cells import cell_len, set_cell_size
-from rich.console import Console
 
 from grader.curriculum import CHAPTERS, EXERCISES
 from grader.curriculum.exercise import Exercise
@@ -11,32 +10,10 @@ from grader.judging.mistakes import MISTAKES
 from grader.judging.verdict import Evidence, Record, Verdict
 from grader.language import _
 from grader.program import Place
-from grader.reports.symbols import spellings
-from grader.reports.wrapping import wrap
-from grader.text import printable, where
+from grader.reports.screen import BLANK, Line, Screen
+from grader.text import where
 
-MAX_WIDTH = 80
 MAX_LISTED = 8
-Line = tuple[str, str]  # text and style
-BLANK: Line = ("", "")
-
-
-class Screen:
-    def __init__(self) -> None:
-        self.console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-        self.width = max(40, min(MAX_WIDTH, self.console.width))
-
-    def show(self, lines: list[Line]) -> None:
-        spelt = spellings(self.console.encoding)
-        with self.console:  # in one write
-            for text, style in lines:
-                self.console.out(printable(text).translate(spelt), style=style or None)
-
-    def prose(self, text: str, style: str = "", lead: str = "") -> list[Line]:
-        """A paragraph that hangs from its lead."""
-        room = cell_len(lead)
-        lines = wrap(printable(text), self.width - room)
-        return [((" " * room if i else lead) + line, style) for i, line in enumerate(lines)]
 
 
 def to_fix(record: Record) -> list[str]:
@@ -51,8 +28,8 @@ def to_fix(record: Record) -> list[str]:
 
 def next_exercise(record: Record) -> str | None:
     """The first thing to fix, or to write."""
-    for name in to_fix(record):
-        return record.exercises[name].cause or name
+    if faulty := to_fix(record):
+        return record.exercises[faulty[0]].cause or faulty[0]
     return next((name for name, each in record.exercises.items() if each.status != "passed"), None)
 
 
@@ -61,9 +38,8 @@ def check_report(
 ) -> list[Line]:
     """`homes` tells where each answer is defined."""
     lines = [*_progress(record), *proofs]
-    for remark in record.review:
-        if not any(verdict.message in remark for verdict in record.exercises.values()):
-            lines += [BLANK, *screen.prose(remark, "yellow")]
+    for remark in record.remarks:
+        lines += [BLANK, *screen.prose(remark, "yellow")]
     faulty, current = to_fix(record), next_exercise(record)
     if faulty:
         first = faulty[0]
@@ -122,8 +98,8 @@ def _progress(record: Record) -> list[Line]:
         f"{number}  {_(chapter.title)}": [exercise.name for exercise in chapter.exercises]
         for number, chapter in enumerate(CHAPTERS, 1)
     }
-    ours = {name for names in groups.values() for name in names}
-    groups["+  " + _("Further exercises")] = [name for name in record.exercises if name not in ours]
+    own = [name for name in record.exercises if name not in EXERCISES]
+    groups["+  " + _("Further exercises")] = own
     room = max(map(cell_len, groups)) + 2
     lines = []
     for title, names in groups.items():

@@ -4,7 +4,8 @@ from typing import Any
 
 from grader.judging.verdict import Record, Verdict
 from grader.language import _
-from grader.reports.terminal import Screen, failure_lines
+from grader.reports.screen import BLANK, Screen, unstyled
+from grader.reports.terminal import failure_lines
 from grader.text import printable
 
 Json = dict[str, Any]
@@ -18,13 +19,7 @@ def failure() -> Json:
 
 def results(graded: Record, practice: Record | None, scores: str, late_share: float) -> Json:
     """`practice` is shown at once, where the scores wait. It knows no hidden case."""
-    shown = practice or graded
-    remarks = [
-        remark
-        for remark in shown.review
-        if not any(verdict.message in remark for verdict in shown.exercises.values())
-    ]
-    tests = []
+    remarks, tests = (practice or graded).remarks, []
     if practice:
         remarks.insert(0, _("These are the practice cases. Your score is shown later."))
         tests += [
@@ -53,13 +48,14 @@ def _page(score: float, remarks: list[str], tests: list[Json]) -> Json:
 
 
 def _test(title: str, name: str, verdict: Verdict, visibility: str) -> Json:
-    lines = [text for text, _style in failure_lines(Screen(), name, verdict, None)]
+    lines = failure_lines(Screen(), name, verdict, None)
     if verdict.status == "ungraded":
-        lines += ["", _("This could not be graded, through no fault of yours. Ask for a regrade.")]
+        remark = _("This could not be graded, through no fault of yours. Ask for a regrade.")
+        lines += [BLANK, (remark, "")]
     return {
         "name": title,
         "status": "passed" if verdict.status == "passed" else "failed",
-        "output": printable("\n".join(lines)),
+        "output": unstyled(lines),
         "output_format": "text",
         "visibility": visibility,
         "extra_data": {"status": verdict.status, "mistake": verdict.mistake},

@@ -9,7 +9,7 @@ from grader.judging.verdict import Record, Verdict
 from grader.language import _, current_language
 from grader.reports import summaries, terminal
 from grader.reports.pages import page_templates
-from grader.reports.terminal import BLANK, Line, Screen
+from grader.reports.screen import BLANK, MAX_WIDTH, Line, Screen, unstyled
 from grader.text import printable
 
 Bundle = dict[str, str]  # by media type
@@ -43,7 +43,7 @@ def progress_output(record: Record) -> Bundle:
 
 def _bundle(lines: list[Line], **content: Any) -> Bundle:
     return {
-        "text/plain": printable("\n".join(text for text, _style in lines)),
+        "text/plain": unstyled(lines),
         "text/html": printable(_template(current_language()).render(_=_, **content)),
     }
 
@@ -51,7 +51,7 @@ def _bundle(lines: list[Line], **content: Any) -> Bundle:
 @cache
 def _screen() -> Screen:
     screen = Screen()
-    screen.width = terminal.MAX_WIDTH  # whichever terminal started the kernel
+    screen.width = MAX_WIDTH  # whichever terminal started the kernel
     return screen
 
 

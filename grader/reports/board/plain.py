@@ -5,30 +5,25 @@ from itertools import zip_longest
 from typing import Any
 
 from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text as Styled
 
 from grader.reports.board.formulas import RELATIONS, as_text, one_line, pieces
-from grader.reports.symbols import spellings
+from grader.reports.screen import BLANK, MAX_WIDTH, Line, Screen
 from grader.reports.wrapping import wrap
 from grader.verification.document import Block, Document, Equations, Math, Table, Text
 
-WIDTH = 80
 _INDENT = "    "
 _STYLES = {"good": "bold green", "warning": "yellow", "bad": "bold red", "aside": "dim"}
 
 
 def show(document: Document) -> None:
-    console = Console(highlight=False, force_jupyter=False)
-    spelt = spellings(console.encoding)
-    with console.capture() as captured:
-        for line, style in _lines(document, max(min(console.width, WIDTH), 40)):
-            console.print(Styled(line.translate(spelt), style), soft_wrap=True)
+    screen = Screen()
+    with screen.console.capture() as captured:  # on a closed pipe, rich would exit as for "wrong"
+        screen.show(_lines(document, screen.width))
     print(captured.get(), end="")
 
 
 def as_plain(document: Document) -> str:
-    return "\n".join(line for line, _style in _lines(document, WIDTH))
+    return "\n".join(line for line, _style in _lines(document, MAX_WIDTH))
 
 
 def as_steps(document: Document) -> list[dict[str, Any]]:
@@ -50,16 +45,16 @@ def _record(block: Block) -> dict[str, Any] | None:
     return None
 
 
-def _lines(document: Document, width: int) -> Iterator[tuple[str, str]]:
+def _lines(document: Document, width: int) -> Iterator[Line]:
     yield from ((line, "bold") for line in _wrap(document.title, width))
     yield from _blocks(document.lead, width)
     for index, section in enumerate(document.sections, 1):
         title = f"{index}. {section.title} "
-        yield from [("", ""), (title + "─" * (width - cell_len(title)), "bold cyan")]
+        yield from [BLANK, (title + "─" * (width - cell_len(title)), "bold cyan")]
         yield from _blocks(section.blocks, width)
 
 
-def _blocks(blocks: list[Block], width: int) -> Iterator[tuple[str, str]]:
+def _blocks(blocks: list[Block], width: int) -> Iterator[Line]:
     for block in blocks:
         match block:
             case Text(text, tone):
