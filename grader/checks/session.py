@@ -9,7 +9,8 @@ import pytest
 
 from grader.checks.cases import ExerciseFile
 from grader.course.assignment import default_rubric, find_settings, load_assignment
-from grader.course.student import Judged, Practice, find_practice, judge_work
+from grader.course.practice import Practice, find_practice
+from grader.course.student import Judged, judge_work
 from grader.curriculum import EXERCISES
 from grader.errors import KitError
 from grader.files import write_whole

@@ -12,8 +12,6 @@ from grader.runner.sandbox import Sandbox
 if TYPE_CHECKING:
     from grader.course.student import Judged
 
-DEFAULT_FOLDER = Path("practice")
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -39,28 +37,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     # The sandbox comes first, and the other imports later: they overlap with its import of NumPy.
     with Sandbox() as sandbox:
+        from grader.course.assignment import default_path
+
         path = args.path or default_path()
         status = _report(path, args, sandbox)
         return _watch(path, args, sandbox) if args.watch else status
 
 
-def default_path() -> Path:
-    """This folder, unless `linreg init` has just made a practice folder in it."""
-    from grader.course.assignment import SETTINGS_FILE
-
-    is_beside = not Path(SETTINGS_FILE).exists() and (DEFAULT_FOLDER / SETTINGS_FILE).exists()
-    return DEFAULT_FOLDER if is_beside else Path()
-
-
-def self_check(path: Path, only: list[str] | None, sandbox: Sandbox) -> "Judged":
-    from grader.course.student import find_practice, judge_work
-    from grader.judging.key import AnswerKey
-
-    practice = find_practice(path, only)
-    return judge_work(practice.read(), practice.rubric, AnswerKey(), sandbox, practice.names)
-
-
 def _checked(path: Path, args: Namespace, sandbox: Sandbox) -> "Judged":
+    from grader.course.practice import self_check
+
     judged = self_check(path, args.only, sandbox)
     if args.prove:
         from grader.judging.proving.prover import add_proofs

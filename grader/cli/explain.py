@@ -6,8 +6,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.cli.check import default_path
-from grader.course.assignment import follow_language
+from grader.course.assignment import default_path, follow_language
 from grader.curriculum.examples import EXAMPLES
 from grader.errors import KitError
 from grader.language import _

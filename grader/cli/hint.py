@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from grader.cli.check import default_path, self_check
-from grader.course.assignment import find_settings, follow_language
+from grader.course.assignment import default_path, find_settings, follow_language
+from grader.course.practice import self_check
 from grader.curriculum import EXERCISES, select
 from grader.language import _
 from grader.reports.screen import BLANK, Screen

@@ -4,8 +4,12 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from grader.cli.check import DEFAULT_FOLDER
-from grader.course.assignment import find_settings, remember_language, with_language
+from grader.course.assignment import (
+    PRACTICE_FOLDER,
+    find_settings,
+    remember_language,
+    with_language,
+)
 from grader.errors import KitError
 from grader.integrations.handout import handout, practice_assignment, write_missing
 from grader.language import _
@@ -17,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "folder",
         nargs="?",
         type=Path,
-        default=DEFAULT_FOLDER,
+        default=PRACTICE_FOLDER,
         metavar="DIR",
         help=_("where to write it (default: %(default)s)"),
     )

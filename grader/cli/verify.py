@@ -2,9 +2,8 @@
 
 import argparse
 
-from grader.cli.check import default_path
 from grader.cli.explain import add_data_arguments, report
-from grader.course.assignment import follow_language
+from grader.course.assignment import default_path, follow_language
 from grader.language import _
 
 

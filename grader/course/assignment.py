@@ -11,16 +11,17 @@ import msgspec
 from grader.course.late import LATE_KEYS, LatePolicy, read_late_policy
 from grader.course.own import public_lines, read_own
 from grader.course.sections import Section, read_toml
-from grader.curriculum import EXERCISES, select
+from grader.curriculum import select
 from grader.errors import KitError
 from grader.files import decode, write_whole
-from grader.judging.rubric import Rubric
+from grader.judging.rubric import Rubric, every_exercise
 from grader.language import LANGUAGES, current_language, language_of, set_language
 from grader.text import printable
 
 FORMAT = 1
 ASSIGNMENT_FILE = "assignment.toml"
 SETTINGS_FILE = "linreg.toml"
+PRACTICE_FOLDER = Path("practice")
 
 _PUBLIC_KEYS = ("format", "name", "language", "exercises", "credit", "banned", "own", "files")
 _PRIVATE_KEYS = ("secret", "late")
@@ -59,6 +60,12 @@ def find_settings(path: Path) -> Assignment | None:
     settings = _parse(read_toml(file))
     rubric = settings.rubric.public()
     return msgspec.structs.replace(settings, rubric=rubric)
+
+
+def default_path() -> Path:
+    """This folder, unless `linreg init` has just made a practice folder in it."""
+    is_beside = not Path(SETTINGS_FILE).exists() and (PRACTICE_FOLDER / SETTINGS_FILE).exists()
+    return PRACTICE_FOLDER if is_beside else Path()
 
 
 def follow_language(folder: Path) -> None:
@@ -106,7 +113,7 @@ def toml_line(key: str, value: object) -> str:
 
 def default_rubric() -> Rubric:
     """Every exercise for one point, with hidden cases from the secret kept for this user."""
-    return Rubric(dict.fromkeys(EXERCISES, 1.0), secret=_user_secret())
+    return every_exercise(_user_secret())
 
 
 def fresh_secret() -> str:

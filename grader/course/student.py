@@ -1,21 +1,18 @@
 """Judging one student's files."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import NamedTuple
 
-from grader.course.assignment import Assignment, find_settings
-from grader.curriculum import CHAPTERS, EXERCISES
+from grader.curriculum import EXERCISES
 from grader.errors import KitError
 from grader.judging.judge import Judge, Judgement
 from grader.judging.key import AnswerKey
 from grader.judging.rubric import Rubric
 from grader.judging.verdict import Record
-from grader.language import _, set_language
 from grader.program import Program
 from grader.runner.executor import Executor
 from grader.runner.sandbox import Sandbox
-from grader.submissions import Work, read_work, select_program
+from grader.submissions import Work, select_program
 
 _HOMES = {name: f"{exercise.chapter.module}.py" for name, exercise in EXERCISES.items()}
 _ARITIES = {name: len(exercise.arguments) for name, exercise in EXERCISES.items()}
@@ -61,33 +58,3 @@ def judge_program(
     finally:
         sandbox.stop_child()
     return Judged(judge.record(judgements, problems), judgements, program)
-
-
-class Practice(NamedTuple):
-    """What a self-check covers."""
-
-    path: Path
-    rubric: Rubric
-    names: list[str]
-    settings: Assignment | None
-
-    def read(self) -> Work:
-        work = read_work(self.path)
-        if not work.files:
-            message = _(
-                "There is nothing to check in `{path}`: {reason} `linreg init` writes stubs."
-            )
-            raise KitError(message.format(path=self.path, reason=" ".join(work.problems[:1])))
-        return work
-
-
-def find_practice(path: Path, only: list[str] | None = None) -> Practice:
-    """A chapter's file stands for that chapter of its folder, since it may import its siblings."""
-    settings = find_settings(path)
-    set_language(settings.language if settings else None)
-    rubric = settings.rubric if settings else Rubric(dict.fromkeys(EXERCISES, 1.0))
-    if settings and path.is_file() and path.stem in (chapter.module for chapter in CHAPTERS):
-        path, only = path.parent, only or [path.stem]
-    if own := [name for name, each in rubric.own.items() if each.has_file(path.name)]:
-        path, only = path.parent, only or own
-    return Practice(path, rubric, rubric.select(only or []), settings)

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from grader.course.assignment import SETTINGS_FILE, Assignment, find_settings, public_settings
 from grader.course.own import public_files
-from grader.curriculum import CHAPTERS, EXERCISES
+from grader.curriculum import CHAPTERS
 from grader.errors import KitError
 from grader.files import decode, write_whole
 from grader.integrations.notebooks.lesson import lesson, notebook_name
 from grader.judging.mistakes import MISTAKES
-from grader.judging.rubric import Rubric
+from grader.judging.rubric import every_exercise
 from grader.language import _, speaking
 from grader.reports.stubs import chapter_file, rule
 from grader.reports.wrapping import wrap
@@ -19,7 +19,7 @@ README = "README.md"
 
 
 def practice_assignment(folder: Path) -> Assignment:
-    return Assignment("practice", folder / SETTINGS_FILE, Rubric(dict.fromkeys(EXERCISES, 1.0)))
+    return Assignment("practice", folder / SETTINGS_FILE, every_exercise())
 
 
 def handout(assignment: Assignment, notebook: bool = False) -> dict[str, str]:

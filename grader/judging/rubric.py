@@ -2,7 +2,7 @@
 
 import msgspec
 
-from grader.curriculum import select
+from grader.curriculum import EXERCISES, select
 from grader.errors import KitError
 from grader.language import _
 
@@ -47,3 +47,8 @@ class Rubric(msgspec.Struct, frozen=True):
             message = _("`{name}` is not part of this assignment. It has: {names}.")
             raise KitError(message.format(name=names[0], names=", ".join(self.points)))
         return [name for name in self.points if name in chosen]
+
+
+def every_exercise(secret: str | None = None) -> Rubric:
+    """For one point each."""
+    return Rubric(dict.fromkeys(EXERCISES, 1.0), secret=secret)

@@ -12,7 +12,8 @@ from functools import cache
 import psutil
 
 from grader.course.assignment import fresh_secret
-from grader.course.student import Practice, judge_program, program_of
+from grader.course.practice import Practice
+from grader.course.student import judge_program, program_of
 from grader.files import write_whole
 from grader.integrations.notebooks.own import with_hidden_tests
 from grader.judging.key import AnswerKey, cache_folder

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.course.student import find_practice, judge_program
+from grader.course.practice import find_practice
+from grader.course.student import judge_program
 from grader.errors import KitError
 from grader.integrations.notebooks.autograding import autograded
 from grader.integrations.notebooks.outputs import Bundle, progress_output, verdict_output
