@@ -83,8 +83,8 @@ class Table:
         readings = _readings(cell)
         if len(set(readings.values())) == 1:
             return next(iter(readings.values()))
-        if readings and (mark := self._shown_mark or self._usual_mark(cell)):
-            return readings[mark]
+        if readings and (self._shown_mark or self._usual_mark in cell):
+            return readings[self.mark]
         if readings:
             problem = _(
                 "{where}: `{cell}` under `{column}` could have decimals or thousands. "
@@ -123,7 +123,7 @@ class Table:
     @property
     def mark(self) -> str:
         """The decimal mark."""
-        return self._shown_mark or ("," if self.delimiter == ";" else ".")
+        return self._shown_mark or self._usual_mark
 
     @cached_property
     def _shown_mark(self) -> str | None:
@@ -133,10 +133,10 @@ class Table:
         marks = {mark for reading in readings if len(reading) == 1 for mark in reading}
         return marks.pop() if len(marks) == 1 else None
 
-    def _usual_mark(self, cell: str) -> str | None:
+    @property
+    def _usual_mark(self) -> str:
         """Spreadsheets part cells with semicolons where the comma is the decimal mark."""
-        mark = "," if self.delimiter == ";" else "."
-        return mark if mark in cell else None
+        return "," if self.delimiter == ";" else "."
 
 
 def read_table(

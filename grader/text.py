@@ -1,6 +1,7 @@
-"""Showing users' text as text."""
+"""Pieces of messages: users' text shown as text, places, lists and counts."""
 
 import re
+from collections.abc import Iterable
 
 from grader.language import _
 from grader.program import Place
@@ -19,3 +20,15 @@ def where(place: Place) -> str:
         _("{file}, line {line}") if place.cell is None else _("{file}, cell {cell}, line {line}")
     )
     return pattern.format(file=place.file, cell=place.cell, line=place.line)
+
+
+def some(names: Iterable[str], most: int = 10) -> str:
+    """The first names of a list that may be long."""
+    names = list(names)
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
+
+
+def counted(count: int, noun: str) -> str:
+    """In English, for the instructor: `1 student`, `2 students`."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

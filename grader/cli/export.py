@@ -4,14 +4,13 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.course.ids import some
 from grader.course.manual import MANUAL_FILE
 from grader.course.results import GRADES_FILE, RESULTS_FILE, Results, load_results
 from grader.errors import KitError
 from grader.files import write_whole
 from grader.integrations.gradebook import Filled, fill_gradebook, read_gradebook_ids
 from grader.tables import numeral
-from grader.text import printable
+from grader.text import printable, some
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

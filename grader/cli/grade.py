@@ -18,7 +18,7 @@ from grader.judging.verdict import Record
 from grader.language import current_language, set_language
 from grader.runner.sandbox import CannotConfine, Confine
 from grader.submissions import Handin, find_students
-from grader.text import printable
+from grader.text import counted, printable
 
 MAX_LISTED = 10
 
@@ -133,9 +133,7 @@ def _summary(results: Results, rest: str = "The class report lists the rest.") -
     records = results.students
     mean = sum(record.score for record in records.values()) / len(records)
     most = max(record.max_score for record in records.values())
-    lines = [
-        f"Graded {len(records)} student{'s' * (len(records) != 1)}: mean {mean:.1f} of {most:g}."
-    ]
+    lines = [f"Graded {counted(len(records), 'student')}: mean {mean:.1f} of {most:g}."]
     doubtful = {student: record for student, record in records.items() if record.needs_review}
     if doubtful:
         lines.append(f"To review ({len(doubtful)}):")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.course.starter import start_assignment
 from grader.curriculum import select
-from grader.text import printable
+from grader.text import counted, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     exercises = select(args.only)
     path = start_assignment(args.folder, exercises, args.lang)
-    count = f"{len(exercises)} exercise{'s' * (len(exercises) != 1)}"
+    count = counted(len(exercises), "exercise")
     file, handout = shlex.quote(str(path)), shlex.quote(str(args.folder / "handout"))
     print(printable(f"Wrote {path}, with {count}. Keep it from students: it holds the secret."))
     print("Set its points and rules, then write what students get:")

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from grader.course.grading import MAX_BATCH, Grader
+from grader.course.grading import Grader, batches
 from grader.errors import KitError
 from grader.judging.verdict import Record
 from grader.runner.sandbox import Sandbox
@@ -73,8 +73,7 @@ class _Run:
     def grade(self, handins: Sequence[Handin]) -> Iterator[tuple[str, Record]]:
         from distributed import KilledWorker, wait
 
-        size = max(1, min(MAX_BATCH, len(handins) // (8 * self._threads())))
-        waiting = deque(handins[start : start + size] for start in range(0, len(handins), size))
+        waiting = deque(batches(handins, self._threads()))
         running: dict[Any, Sequence[Handin]] = {}
         suspects: set[str] = set()
         while waiting or running:

@@ -69,6 +69,11 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+def batches(handins: Sequence[Handin], workers: int) -> list[Sequence[Handin]]:
+    size = max(1, min(MAX_BATCH, len(handins) // (8 * workers)))
+    return [handins[start : start + size] for start in range(0, len(handins), size)]
+
+
 def grade_class(
     handins: Sequence[Handin], grader: Grader, jobs: int
 ) -> Iterator[tuple[str, Record]]:
@@ -89,13 +94,12 @@ def grade_class(
 
 
 def _in_workers(handins: list[Handin], grader: Grader, jobs: int) -> Iterator[tuple[str, Record]]:
-    size = max(1, min(MAX_BATCH, len(handins) // (8 * jobs)))
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(min(jobs, len(handins)), context, _start_worker, (grader,)) as pool:
         try:
-            batches = (handins[start : start + size] for start in range(0, len(handins), size))
-            for task in as_completed([pool.submit(_grade_batch, batch) for batch in batches]):
+            tasks = [pool.submit(_grade_batch, batch) for batch in batches(handins, jobs)]
+            for task in as_completed(tasks):
                 yield from task.result()
         except BaseException:  # after an interrupt, do not wait for the students in hand
             for worker in set(multiprocessing.active_children()) - others:
@@ -121,6 +125,6 @@ def _end_with_the_parent() -> None:
         os._exit(1)
 
 
-def _grade_batch(handins: list[Handin]) -> list[tuple[str, Record]]:
+def _grade_batch(handins: Sequence[Handin]) -> list[tuple[str, Record]]:
     grader, sandbox = _worker
     return [(handin.id, grader.grade(grader.read(handin), sandbox)) for handin in handins]

@@ -26,10 +26,3 @@ def _loose(student: str) -> str:
     text = unicodedata.normalize("NFKC", student).strip().casefold()
     number = re.fullmatch(r"(\d+)(?:[.,]0+)?", text)
     return number[1].lstrip("0") or "0" if number else text
-
-
-def some(names: Iterable[str], most: int = 10) -> str:
-    """The first names of a list that may be long."""
-    names = list(names)
-    rest = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest

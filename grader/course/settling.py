@@ -10,12 +10,13 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
-from grader.course.ids import match_ids, some
+from grader.course.ids import match_ids
 from grader.course.late import LatePolicy
 from grader.course.manual import MANUAL_FILE, WHOLE, Manual, read_manual, start_manual
 from grader.course.results import Results
 from grader.judging.verdict import Record, Verdict, record_of
 from grader.language import _
+from grader.text import some
 
 
 class Arrival(Protocol):

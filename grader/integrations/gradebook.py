@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from grader.course.ids import match_ids, some
+from grader.course.ids import match_ids
 from grader.course.results import Results
 from grader.errors import KitError
 from grader.integrations.gradebook_layouts import (
@@ -15,6 +15,7 @@ from grader.integrations.gradebook_layouts import (
     layout_of,
 )
 from grader.tables import Row, Table, original_cell, read_table
+from grader.text import some
 
 _EXCUSED = ("ex", "excused", "exempt")
 

@@ -182,7 +182,7 @@ def _solution(fit: Fit) -> Section:
 def _through_the_means(fit: Fit) -> Section:
     data, (b, w) = fit.data, parameters(1)
     x_mean, y_mean = data.means
-    ((_n, sum_x), (_sum_x, sum_xx)), (sum_y, sum_xy) = fit.regression.normal_equations()
+    ((_n, sum_x), (_sum_x, sum_xx)), (_sum_y, sum_xy) = fit.regression.normal_equations()
     sxx, sxy = sum_xx - sum_x * x_mean, sum_xy - sum_x * y_mean
     mean_x, mean_y = _mean_of("x"), _mean_of("y")
     dx, dy = Symbol("Δx"), Symbol("Δy")

@@ -32,9 +32,7 @@ def check(exercise: str | Callable[..., Any]) -> None:
     if callable(exercise) and namespace.get(name) is not exercise:
         namespace = {**namespace, name: exercise}
     with _brief_errors():
-        record = _judge([name], namespace)
-        for name, verdict in record.exercises.items():
-            _show(verdict_output(name, verdict, record.review))
+        record = _show_verdicts(name, namespace)
         if not record.exercises:  # an instructor's own, with hidden tests alone
             _show({"text/plain": "\n".join(record.review)})
 
@@ -50,9 +48,7 @@ def score(name: str) -> None:
     """Check an answer in an nbgrader test cell, and tell nbgrader what it earns."""
     namespace = sys._getframe(1).f_globals
     with _brief_errors():
-        record = _judge([name], namespace)
-        for each, verdict in record.exercises.items():
-            _show(verdict_output(each, verdict, record.review))
+        record = _show_verdicts(name, namespace)
         if record.score < record.max_score:
             # nbgrader gives full marks unless a cell's result is a number. This one is shown
             # whatever the notebook has set for last expressions, or for the digits of floats.
@@ -65,6 +61,13 @@ class _Points:
 
     def __repr__(self) -> str:
         return repr(self._points)
+
+
+def _show_verdicts(name: str, namespace: dict[str, Any]) -> Record:
+    record = _judge([name], namespace)
+    for exercise, verdict in record.exercises.items():
+        _show(verdict_output(exercise, verdict, record.review))
+    return record
 
 
 def _judge(only: list[str], namespace: dict[str, Any]) -> Record:
