@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from grader.judging.compare import NUMBERS, close, leaves, shape
-from grader.judging.derivation import SMALLEST_SHARE
+from grader.judging.compare import NUMBERS, close, largest, leaves, shape, tolerance_for
 from grader.language import _
 from grader.symbolic.regression import Regression
 
@@ -52,10 +51,10 @@ def assert_close(got: Any, expected: Any, *, digits: int = 8) -> None:
             f"`assert_close` expects finite numbers, but was given {expected!r:.100}"
         )
     data = [each for each in arguments if not isinstance(each, int)]  # counts and seeds are not
-    size = _largest([theirs, _as_lists(data)])
+    size = largest([theirs, _as_lists(data)])
     in_parts = isinstance(expected, tuple) and type(mine) is list and len(mine) == len(theirs)
     for part, due in zip(mine, theirs) if in_parts else [(mine, theirs)]:
-        if not close(part, due, 10.0**-digits * max(_largest(due), SMALLEST_SHARE * size)):
+        if not close(part, due, tolerance_for(due, digits, size)):
             raise Mismatch(_difference(part, due), got, expected)
 
 
@@ -79,8 +78,3 @@ def _as_lists(value: Any) -> Any:
         return value.real
     is_other_number = type(value) not in NUMBERS and hasattr(value, "__float__")
     return float(value) if is_other_number else value
-
-
-def _largest(value: Any) -> float:
-    numbers = (leaf for leaf in leaves(value) if type(leaf) in NUMBERS and math.isfinite(leaf))
-    return float(max(map(abs, numbers), default=0))

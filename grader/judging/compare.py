@@ -12,6 +12,8 @@ from grader.runner.protocol import SET
 NUMBERS = (float, int, bool)
 BASIS_TOLERANCE = 1e-8  # relative to each vector's length
 INDEPENDENCE = 1e-6
+# A result near zero is held to the digits of a result this share of the problem's size.
+SMALLEST_SHARE = 1e-3
 
 
 def is_right(returns: Result, case: Case, got: Any) -> bool:
@@ -61,6 +63,15 @@ def is_minimiser(case: Case, theta: Any) -> bool:
     db, *dw = (mine - theirs for mine, theirs in zip(theta, case.expected))
     tolerance = max(case.tolerances[0], BASIS_TOLERANCE * max(map(abs, y)))
     return all(abs(db + _dot(row, dw)) <= tolerance for row in X)
+
+
+def tolerance_for(want: Any, digits: int, problem_size: float) -> float:
+    return 10.0**-digits * max(largest(want), SMALLEST_SHARE * problem_size)
+
+
+def largest(value: Any) -> float:
+    numbers = (leaf for leaf in leaves(value) if type(leaf) in NUMBERS and math.isfinite(leaf))
+    return float(max(map(abs, numbers), default=0))
 
 
 def leaves(value: Any) -> Iterator[Any]:

@@ -10,11 +10,8 @@ from grader.curriculum.cases import Inputs, hidden_inputs, visible_inputs
 from grader.curriculum.data import exact
 from grader.curriculum.exercise import Exercise
 from grader.curriculum.slips import Given, Slip, as_lists, general_slips
-from grader.judging.compare import is_right, leaves
+from grader.judging.compare import is_right, largest, leaves, tolerance_for
 from grader.judging.key import Case, WrongModel
-
-# A result near zero is held to the digits of a result this share of the problem's size.
-SMALLEST_SHARE = 1e-3
 
 
 def visible_cases(name: str) -> list[Case]:
@@ -38,9 +35,9 @@ def case_of(exercise: Exercise, inputs: Inputs) -> Case:
         if inputs.kind != "edge":
             raise
         return Case(inputs.name, inputs.kind, args, None, [])
-    size = _largest([expected, [inputs.args[name] for name in data]])
+    size = largest([expected, [inputs.args[name] for name in data]])
     tolerances = [
-        10.0**-inputs.digits * max(_largest(part), SMALLEST_SHARE * size)
+        tolerance_for(part, inputs.digits, size)
         for part in (expected if exercise.returns.parts else [expected])
     ]
     singular = "X" in data and not symbolic.Regression.of(data["X"]).minimisers.unique
@@ -79,7 +76,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {str(key): _plain(item) for key, item in value.items()}
     return value if isinstance(value, int) else float(value)
-
-
-def _largest(value: Any) -> float:
-    return float(max(map(abs, leaves(value)), default=0))

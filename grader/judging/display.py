@@ -68,14 +68,23 @@ def result_text(exercise: Exercise, value: Any) -> str:
     text = _text(value)
     if exercise.returns.parts and type(value) is list and len(value) > 1:
         text = f"({text[1:-1]})"
-    return text if len(text) <= VALUE_CHARACTERS else text[:VALUE_CHARACTERS] + " ..."
+    return clipped(text)
+
+
+def clipped(text: str, most: int = VALUE_CHARACTERS) -> str:
+    return text if len(text) <= most else text[:most] + " ..."
+
+
+def number_text(value: float) -> str:
+    """To ten digits, and with no sign on zero."""
+    return repr(float(f"{value:.10g}") + 0.0)
 
 
 def _text(value: Any, depth: int = 0) -> str:
     if depth > 8:
         return "..."
     if type(value) is float:
-        return repr(float(f"{value:.10g}") + 0.0)
+        return number_text(value)
     if type(value) is list:
         return f"[{', '.join(_text(item, depth + 1) for item in value[:200])}]"
     if type(value) is not dict:
@@ -90,7 +99,11 @@ def _text(value: Any, depth: int = 0) -> str:
 def failure_text(failure: Failure) -> str:
     if failure.kind != "raised":
         return _("no result")
-    return ": ".join(filter(None, [*failure.classes[:1], failure.text]))[:VALUE_CHARACTERS]
+    return exception_text(failure.classes, failure.text)[:VALUE_CHARACTERS]
+
+
+def exception_text(classes: list[str], text: str) -> str:
+    return ": ".join(filter(None, [*classes[:1], text]))
 
 
 def shape_remark(exercise: Exercise, finding: Finding) -> str:

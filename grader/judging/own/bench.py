@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 
 from grader import testing
+from grader.judging.display import clipped
 from grader.judging.own import stubs
 from grader.judging.own.blame import is_the_students
 from grader.judging.own.messages import Ask, Collected, Ended, Reply
@@ -179,8 +180,7 @@ def _exception(classes: list[str], text: str) -> Exception:
 def _summary(error: BaseException) -> str:
     """Without pytest's trail of subexpressions: the call and its result are shown apart."""
     lines = [line.strip() for line in str(error).split("\n +  ")[0].split("\n")]
-    text = " ".join(filter(None, lines))
-    return text if len(text) <= 400 else text[:400] + " ..."
+    return clipped(" ".join(filter(None, lines)), 400)
 
 
 def _text(error: BaseException) -> str:

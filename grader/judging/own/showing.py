@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.judging.display import VALUE_CHARACTERS, laid_out_call
+from grader.judging.display import clipped, exception_text, laid_out_call, number_text
 from grader.judging.own.messages import Ask
 from grader.judging.verdict import Evidence
 from grader.language import _
@@ -26,15 +26,12 @@ def evidence_of(
     if isinstance(got, bytes):
         result = _text(unpack(got))
     else:
-        result = ": ".join(filter(None, [*got[0][:1], got[1]])) if got else _("no result")
+        result = exception_text(*got) if got else _("no result")
     expected = _("a result that passes `{line}`").format(line=source)
     if isinstance(error, Mismatch) and _text(error.got) == result:
         expected = _text(error.expected)
-    result, expected = (
-        text if len(text) <= VALUE_CHARACTERS else text[:VALUE_CHARACTERS] + " ..."
-        for text in (result, expected)
-    )
-    return Evidence(test, laid_out_call(ask.name, texts, ask.parameters), result, expected)
+    call = laid_out_call(ask.name, texts, ask.parameters)
+    return Evidence(test, call, clipped(result), clipped(expected))
 
 
 def _code(value: Any) -> str:
@@ -49,7 +46,7 @@ def _text(value: Any, exact: bool = False) -> str:
     if isinstance(value, float):
         if not np.isfinite(value):
             return f"float('{value}')" if exact else str(value)
-        return repr(value if exact else float(f"{value:.10g}") + 0.0)
+        return repr(value) if exact else number_text(value)
     if isinstance(value, list | tuple):
         items = ", ".join(_text(item, exact) for item in (value if exact else value[:200]))
         return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
