@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup, escape
 
 from grader.course.results import Results
@@ -16,6 +16,7 @@ from grader.files import write_whole
 from grader.judging.mistakes import MISTAKES
 from grader.language import _, current_language
 from grader.reports import summaries
+from grader.reports.templating import templates_of
 from grader.tables import numeral
 from grader.text import printable, where
 
@@ -83,14 +84,7 @@ def _remove_stale(folder: Path, current: set[str]) -> None:
 
 
 def page_templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("grader.reports"),
-        autoescape=True,
-        auto_reload=False,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = templates_of("grader.reports")
     templates.filters.update(prose=prose, points=_points, where=where)
     templates.globals.update(
         _=_, language=current_language(), signature=Markup(_SIGNATURE), MISTAKES=MISTAKES

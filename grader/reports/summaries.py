@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from grader.course.results import Results
-from grader.curriculum import CHAPTERS
+from grader.curriculum import EXERCISES
 from grader.judging.verdict import Record, Verdict
 from grader.language import _
 
@@ -44,10 +44,10 @@ class Scores:
 
 def chapters(exercises: list[str]) -> dict[str, list[str]]:
     """These exercises by their chapter's title."""
-    titles = {each.name: chapter.title for chapter in CHAPTERS for each in chapter.exercises}
     grouped = defaultdict(list)
     for name in exercises:
-        grouped[_(titles[name]) if name in titles else _("More exercises")].append(name)
+        title = _(EXERCISES[name].chapter.title) if name in EXERCISES else _("Further exercises")
+        grouped[title].append(name)
     return dict(grouped)
 
 

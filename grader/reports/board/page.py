@@ -1,15 +1,15 @@
 """A document as one offline page, or as a fragment for a notebook."""
 
 from functools import cache
-from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 
 from grader.language import _, current_language
 from grader.reports.board.animation import Animation, animate
 from grader.reports.board.canvas import drawing
 from grader.reports.board.formulas import as_mathml, one_line, pieces
 from grader.reports.board.plots import Panel, fit_panels, valley_panels
+from grader.reports.templating import templates_of
 from grader.verification.descent import Descent, Run
 from grader.verification.document import Document
 from grader.verification.fit import Fit
@@ -55,13 +55,7 @@ def render(
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates_of("grader.reports.board")
     environment.filters.update(
         kind=lambda block: type(block).__name__, line=one_line, pieces=pieces, mathml=as_mathml
     )
