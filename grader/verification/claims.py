@@ -2,21 +2,25 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal as OneOf
+from typing import Literal
 
 from grader.verification.fit import Fit, Vector, dot, pivot, subtract
-from grader.verification.literals import Literal
+from grader.verification.literals import Stated
 
-Status = OneOf["solution", "one-of-many", "rounded", "wrong"]
+Status = Literal["solution", "one-of-many", "rounded", "wrong"]
 Box = list[tuple[Fraction, Fraction]]
 
 
 @dataclass(frozen=True)
 class Claim:
     fit: Fit
-    given: list[Literal]
+    given: list[Stated]
     status: Status
     solution: Vector  # one that the claim stands for or, if it is wrong, the nearest
+
+    @property
+    def accepted(self) -> bool:
+        return self.status != "wrong"
 
     @property
     def theta(self) -> Vector:
@@ -34,7 +38,7 @@ class Claim:
         return {i: (left, right) for i, (left, right) in enumerate(sides, 1) if left != right}
 
 
-def judge(fit: Fit, given: list[Literal]) -> Claim:
+def judge(fit: Fit, given: list[Stated]) -> Claim:
     theta = [literal.value for literal in given]
     nearest = fit.nearest(theta)
     if nearest == theta:
@@ -43,7 +47,7 @@ def judge(fit: Fit, given: list[Literal]) -> Claim:
     return Claim(fit, given, "rounded" if witness else "wrong", witness or nearest)
 
 
-def _box(fit: Fit, given: list[Literal]) -> Box:
+def _box(fit: Fit, given: list[Stated]) -> Box:
     """What the values stand for. A computed float is held to eight digits, as answers are."""
     sizes = [column.size or Fraction(1) for column in fit.data.columns]
     box = []

@@ -92,6 +92,10 @@ class Dataset:
         return [*self.features, self.target]
 
     @property
+    def feature_names(self) -> list[str]:
+        return [column.name for column in self.features]
+
+    @property
     def n(self) -> int:
         return len(self.target.integers)
 

@@ -23,9 +23,9 @@ from grader.verification.document import (
     Word,
     affine,
     both_ways,
-    combination,
     equation,
     linear,
+    linear_equation,
     number,
     parameters,
 )
@@ -157,7 +157,7 @@ def _normal_equations(fit: Fit) -> Section:
     blocks: list[Block] = [Text(reason)]
     if fit.data.d <= BOARD_FEATURES:
         lines = [
-            equation(combination(row, parameters(fit.data.d)), [number(value)])
+            linear_equation(row, parameters(fit.data.d), value)
             for row, value in zip(*fit.regression.normal_equations())
         ]
         blocks.append(Equations(lines, [f"({i + 1})" for i in range(count)]))

@@ -52,9 +52,8 @@ class Bracket:
     of: "Math"
 
 
-Atom = (
-    Number | Symbol | Word | Ratio | Root | Square | Bracket | str
-)  # an operator; "neg" is a sign
+# A string is an operator, or "neg" for a minus sign.
+Atom = Number | Symbol | Word | Ratio | Root | Square | Bracket | str
 Math = list[Atom]
 
 
@@ -128,8 +127,10 @@ def linear(terms: Iterable[tuple[Fraction | int, Math]], style: Style = brief) -
     return total or [Number("0")]
 
 
-def combination(factors: Sequence[Fraction], symbols: Sequence[Atom]) -> Math:
-    return linear((factor, [symbol]) for factor, symbol in zip(factors, symbols))
+def linear_equation(factors: Sequence[Fraction], symbols: Sequence[Atom], side: Fraction) -> Math:
+    """`factors[0] * symbols[0] + ... = side`"""
+    left = linear((factor, [symbol]) for factor, symbol in zip(factors, symbols))
+    return equation(left, [number(side)])
 
 
 def affine(values: Sequence[Fraction], symbols: Sequence[Atom], style: Style = brief) -> Math:

@@ -9,9 +9,8 @@ from grader.verification.document import (
     Symbol,
     Text,
     affine,
-    combination,
     equation,
-    number,
+    linear_equation,
     parameter_names,
     parameters,
 )
@@ -66,7 +65,7 @@ def _collapse(rows: dict[str, Vector], symbols: list[Symbol]) -> list[Block]:
 
 
 def _written(row: Vector, symbols: list[Symbol]) -> Math:
-    return equation(combination(row, symbols), [number(row[-1])])
+    return linear_equation(row[:-1], symbols, row[-1])
 
 
 def _solved(row: Vector, i: int, symbols: list[Symbol]) -> Math:

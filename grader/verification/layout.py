@@ -33,7 +33,7 @@ def values(fit: Fit, theta: Vector) -> list[Block]:
     if fit.data.d <= BOARD_FEATURES and all(map(is_readable, theta)):
         pairs = zip(parameters(fit.data.d), theta)
         return [Equations([equation([name], *both_ways(v)) for name, v in pairs], result=True)]
-    columns = ["1", *(column.name for column in fit.data.features)]
+    columns = ["1", *fit.data.feature_names]
     rows = zip(parameter_names(fit.data.d), columns, (decimal(value, 15) for value in theta))
     return [
         Table([_("parameter"), _("multiplies"), _("value")], [list(row) for row in rows]),

@@ -23,7 +23,7 @@ _LARGEST = 3 * MAX_EXPONENT  # a weight is a ratio of two columns' units
 
 
 @dataclass(frozen=True)
-class Literal:
+class Stated:
     """A value, and the closed interval that it stands for."""
 
     text: str
@@ -33,7 +33,7 @@ class Literal:
     computed: bool = False  # a float with more digits than anyone types
 
 
-def literal(given: Any) -> Literal:
+def literal(given: Any) -> Stated:
     text = fraction(Fraction(given)) if type(given) in (int, Fraction) else str(given)
     text = "".join(_plain(text).split()) if "/" in text else _plain(text)
     match = _LITERAL.fullmatch(text) if len(text) <= _LONGEST else None
@@ -46,7 +46,7 @@ def literal(given: Any) -> Literal:
         message = _("`{text}` is beyond the limit of 1e{limit}: use other units.")
         raise KitError(message.format(text=shorten(text), limit=_LARGEST))
     if match[2] or (place >= 0 and not re.search(r"\.\d", text)):
-        return Literal(text, value, value, value)
+        return Stated(text, value, value, value)
 
     half = Fraction(10) ** place / 2
     low, high = value - half, value + half
@@ -55,10 +55,10 @@ def literal(given: Any) -> Literal:
         gap = Fraction(math.ulp(nearest)) / 2
         low, high = min(low, Fraction(nearest) - gap), max(high, Fraction(nearest) + gap)
     computed = isinstance(given, float | np.floating) and len(top.as_tuple().digits) > 12
-    return Literal(text, value, low, high, computed)
+    return Stated(text, value, low, high, computed)
 
 
-def read_theta(given: Any, data: Dataset) -> list[Literal]:
+def read_theta(given: Any, data: Dataset) -> list[Stated]:
     if len(theta := _literals(given)) != data.d + 1:
         message = _(
             "Give {needed} values, parted by commas: the intercept, then a weight for each "
@@ -72,7 +72,7 @@ def read_points(given: Any, data: Dataset) -> list[list[Fraction]]:
     """From one point or from several, each with a value for every feature."""
     if given is None:
         return []
-    names = [column.name for column in data.features]
+    names = data.feature_names
     if hasattr(given, "keys") and all(name in given for name in names):
         given = list(zip(*(_listed(given[name]) for name in names)))
     elif hasattr(given, "columns") or isinstance(given, Mapping):
@@ -92,10 +92,10 @@ def _listed(given: Any) -> list[Any]:
 
 
 def _names(data: Dataset) -> str:
-    return shorten(", ".join(column.name for column in data.features), 200)
+    return shorten(", ".join(data.feature_names), 200)
 
 
-def _literals(given: Any) -> list[Literal]:
+def _literals(given: Any) -> list[Stated]:
     """From a number, from text such as `40, 1/2, 1/2`, or from lists and arrays such as (b, w)."""
     if isinstance(given, str):
         text = _plain(given).strip("()[] ")

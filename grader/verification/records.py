@@ -15,7 +15,7 @@ MOST_ROWS = 1000  # beyond these, the fields with a value a row are null
 
 def of_fit(fit: Fit, descent: Descent, points: Sequence[Prediction]) -> dict[str, Any]:
     matrix, side = fit.regression.normal_equations()
-    names = [column.name for column in fit.data.features]
+    names = fit.data.feature_names
     return {
         **_problem(fit),
         **_twice("theta", fit.theta),
@@ -58,7 +58,7 @@ def of_claim(claim: Claim) -> dict[str, Any]:
     fit = claim.fit
     return {
         "status": claim.status,
-        "accepted": claim.status != "wrong",
+        "accepted": claim.accepted,
         "message": verdict(claim).text,
         **_problem(fit),
         **_twice("claim", claim.theta),
@@ -79,7 +79,7 @@ def of_claim(claim: Claim) -> dict[str, Any]:
 
 def _problem(fit: Fit) -> dict[str, Any]:
     return {
-        "features": [column.name for column in fit.data.features],
+        "features": fit.data.feature_names,
         "target": fit.data.target.name,
         "n": fit.data.n,
         "rank": fit.solutions.rank,

@@ -11,9 +11,7 @@ from grader.verification.document import (
     Section,
     Table,
     Text,
-    combination,
-    equation,
-    number,
+    linear_equation,
     parameter_names,
     parameters,
 )
@@ -97,9 +95,7 @@ def _failures(claim: Claim) -> Section:
     if fit.data.d <= BOARD_FEATURES:
         matrix, side = fit.regression.normal_equations()
         symbols = parameters(fit.data.d)
-        lines = [
-            equation(combination(matrix[i - 1], symbols), [number(side[i - 1])]) for i in failures
-        ]
+        lines = [linear_equation(matrix[i - 1], symbols, side[i - 1]) for i in failures]
         blocks.append(Equations(lines, labels))
     rows = [[label, *_apart(*sides)] for label, sides in zip(labels, failures.values())]
     blocks.append(Table([_("equation"), _("the claim gives"), _("it should be")], rows))

@@ -62,7 +62,7 @@ class Explanation(Shown):
         self._points = [fit.predict(x) for x in read_points(at, fit.data)]
         super().__init__(derivation(fit, descent, self._points), fit, descent)
         self.descent = descent
-        self.features = [column.name for column in fit.data.features]
+        self.features = fit.data.feature_names
         self.target = fit.data.target.name
         self.theta = np.array(floats(fit.theta))
         self.theta_exact: list[Fraction] = list(fit.theta)
@@ -109,7 +109,7 @@ class Verification(Shown):
         super().__init__(ruling(claim), claim.fit)
         self._claim = claim
         self.status = claim.status
-        self.accepted = claim.status != "wrong"
+        self.accepted = claim.accepted
         self.nearest = np.array(floats(claim.solution))
         self.nearest_exact: list[Fraction] = list(claim.solution)
 
