@@ -41,6 +41,11 @@ class Source:
         return Place(self.file, line, self.cell, text[:200])
 
 
+def last_name(node: ast.AST) -> str | None:
+    """`mean`, for `mean`, `np.mean` and `errors.mean`."""
+    return getattr(node, "attr", None) or getattr(node, "id", None)
+
+
 def compile_statement(node: ast.stmt, source: Source) -> CodeType:
     """Annotations are never evaluated, so that one which names something unknown costs nothing."""
     flags = __future__.annotations.compiler_flag

@@ -31,12 +31,13 @@ class ExerciseFile(pytest.Collector):
     def collect(self) -> Iterator[pytest.Item]:
         rubric = self._grading.rubric
         for name in self._names:
-            for case in self._cases(name) + [RULES] * (name in rubric.banned):
+            rules = [RULES] if name in rubric.banned else []
+            for case in self._cases(name) + rules:
                 yield CaseTest.from_parent(self, exercise=name, case=case, grading=self._grading)
 
     def _cases(self, name: str) -> list[str]:
         key, rubric = self._grading.key, self._grading.rubric
-        hidden = [HIDDEN] * bool(rubric.secret)
+        hidden = [HIDDEN] if rubric.secret else []
         if (own := rubric.own.get(name)) is None:
             return [case.name for case in with_repeat(key.visible(name))] + hidden
         from grader.judging.own.tests import tests_of
@@ -45,7 +46,7 @@ class ExerciseFile(pytest.Collector):
             public = tests_of(rubric).of(name, own.public) if own.public else []
         except KitError as error:
             pytest.exit(printable(str(error)), returncode=2)
-        return public + hidden * bool(own.hidden)
+        return public + hidden if own.hidden else public
 
 
 class CaseTest(pytest.Item):

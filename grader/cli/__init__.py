@@ -29,10 +29,8 @@ _NO_CHINESE = (
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        problem, pattern = (
-            message[:1].upper() + message[1:],
-            _("{problem}. See `{command} --help`."),
-        )
+        problem = message[:1].upper() + message[1:]
+        pattern = _("{problem}. See `{command} --help`.")
         raise KitError(pattern.format(problem=problem, command=self.prog))
 
     def add_language(self) -> "Parser":

@@ -33,7 +33,7 @@ def run(args: Namespace) -> int:
         message = _("`{name}` is your instructor's own exercise, and has no hints. Read its stub.")
         screen.show(screen.prose(message.format(name=args.name)))
         return 0
-    names = [] if args.list else select([args.name]) if args.name else _current()
+    names = [] if args.list else _chosen(args.name)
     if not names:
         advice = screen.prose(_("For the hints on one of these: linreg hint NAME"))
         screen.show([*exercise_list(screen), BLANK, *advice])
@@ -43,7 +43,10 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _current() -> list[str]:
+def _chosen(asked: str | None) -> list[str]:
+    """Those that were asked for, or else the exercise that the student is at."""
+    if asked:
+        return select([asked])
     if not find_settings(path := default_path()):
         return []
     with Sandbox() as sandbox:

@@ -12,7 +12,7 @@ from grader.curriculum.cases import BY_HAND
 from grader.curriculum.exercise import Exercise
 from grader.judging.compare import is_right, leaves
 from grader.judging.key import Case
-from grader.program import Answer, Place, Statement
+from grader.program import Answer, Place, Statement, last_name
 from grader.runner.executor import CPU_SECONDS, Executor
 from grader.runner.protocol import Call, Failure, Outcome, Run
 
@@ -133,11 +133,6 @@ class Attempt:
             if isinstance(node, ast.Name | ast.Attribute) and last_name(node) in names:
                 return statement.source.place(node.lineno)
         return None
-
-
-def last_name(node: ast.AST) -> str | None:
-    """`mean`, for `mean`, `np.mean` and `errors.mean`."""
-    return getattr(node, "attr", None) or getattr(node, "id", None)
 
 
 def smallest(findings: list[Finding]) -> Finding:

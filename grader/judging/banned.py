@@ -3,8 +3,9 @@
 import ast
 from collections import defaultdict
 
-from grader.judging.attempt import Attempt, Diagnosis, last_name
+from grader.judging.attempt import Attempt, Diagnosis
 from grader.language import _
+from grader.program import last_name
 
 
 def banned_call(attempt: Attempt, banned: list[str]) -> Diagnosis | None:

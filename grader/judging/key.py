@@ -44,7 +44,8 @@ class AnswerKey:
 
     def prepared(self, names: Iterable[str]) -> "AnswerKey":
         for name in filter(EXERCISES.__contains__, names):  # an instructor's own have no key
-            self.visible(name), self.hidden(name), self.wrong_models(name)
+            for derive in (self.visible, self.hidden, self.wrong_models):
+                derive(name)
         return self
 
     def visible(self, name: str) -> list[Case]:

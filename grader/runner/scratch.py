@@ -8,7 +8,10 @@ from pathlib import Path
 
 def remove(path: Path) -> None:
     with suppress(OSError, RecursionError):
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
     if os.name == "posix" and os.path.lexists(path):
         # A loop can nest folders too deeply for Python, and a folder can be made without rights.
         import subprocess

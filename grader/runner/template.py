@@ -13,8 +13,8 @@ from typing import NoReturn
 
 from grader.runner import child
 from grader.runner.protocol import MEMORY_BYTES, receive
-from grader.runner.warming import warm_up
 from grader.runner.scratch import remove
+from grader.runner.warming import warm_up
 
 
 def main(control_descriptor: str, scratch: str, confine: str, *private: str) -> NoReturn:

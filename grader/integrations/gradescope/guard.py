@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy
 
 import grader
+from grader.course.assignment import ASSIGNMENT_FILE
 from grader.errors import KitError
 from grader.runner.protocol import Request, Run
 from grader.runner.sandbox import CannotConfine, Sandbox
@@ -36,7 +37,7 @@ def guarded_sandbox(root: Path) -> Sandbox:
             sandbox.start_child()
         except CannotConfine as second:
             raise KitError(f"That failed too ({second}), so the work was not run.") from None
-    for path in (root / "source" / "assignment.toml", Path(grader.__file__)):
+    for path in (root / "source" / ASSIGNMENT_FILE, Path(grader.__file__)):
         if _can_read(sandbox, path):
             raise KitError(f"Students' code could read `{path}`, so the work was not run.")
     for path in (Path(os.__file__), Path(numpy.__file__)):

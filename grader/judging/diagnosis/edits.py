@@ -5,7 +5,7 @@ import copy
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from grader.judging.attempt import last_name
+from grader.program import last_name
 
 Node = TypeVar("Node", bound=ast.AST)
 Edits = Iterator[tuple[str, ast.AST]]  # the mistake, and what to put in the node's place

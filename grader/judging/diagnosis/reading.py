@@ -2,8 +2,8 @@
 
 import ast
 
-from grader.judging.attempt import Attempt, last_name
-from grader.program import Place
+from grader.judging.attempt import Attempt
+from grader.program import Place, last_name
 from grader.runner.executor import is_import
 
 _SIZE_ONLY = {"len", "shape", "size", "ndim", "zeros_like", "ones_like", "empty_like"}

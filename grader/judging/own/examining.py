@@ -91,7 +91,8 @@ class OwnAttempt(Attempt):
         """To the judge, a public test is an ordinary case."""
         self.by_test[trial.test] = self.marker.for_a_test(self, trial)
         is_right = trial.ended.how == "passed"
-        outcome = Outcome(None, [0] * bool(trial.changed), None if is_right else trial.failure)
+        changed = [0] if trial.changed else []
+        outcome = Outcome(None, changed, None if is_right else trial.failure)
         self.findings.append(Finding(Case(trial.test, "ordinary", [], [], []), outcome, is_right))
 
     def _call(self, ask: Ask) -> Outcome:

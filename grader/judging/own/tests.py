@@ -103,7 +103,8 @@ class Tests:
                 outcome = Outcome(failure=Failure("timeout")) if is_endless else call(reply)
                 if outcome and outcome.changed:
                     changed = dict(enumerate(reply.parameters)).get(outcome.changed[0], "?")
-                failure = outcome and outcome.failure or failure
+                if outcome and outcome.failure:
+                    failure = outcome.failure
                 reply = self._say("resume", _result(outcome))
         except BaseException:  # after an interrupt, the test would still be waiting
             self._sandbox.stop_child()

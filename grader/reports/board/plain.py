@@ -60,7 +60,7 @@ def _blocks(blocks: list[Block], width: int) -> Iterator[Line]:
             case Text(text, tone):
                 lines, style = _wrap(text, width), _STYLES.get(tone, "")
             case Equations():
-                lines, style = list(_equations(block, width)), "bold" * block.result
+                lines, style = list(_equations(block, width)), "bold" if block.result else ""
             case Table():
                 lines, style = _table(block, width), ""
             case _:

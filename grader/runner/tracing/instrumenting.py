@@ -4,7 +4,7 @@ import ast
 import copy
 from dataclasses import replace
 
-from grader.program import Place, Program, Statement, compile_statement
+from grader.program import Place, Program, Statement, compile_statement, last_name
 
 # The hooks' names, which no student can write.
 NAME, ATTRIBUTE, ITEMS = "<name>", "<attribute>", "<items>"
@@ -25,7 +25,7 @@ class Untraceable(Exception):
 def instrumented(program: Program, own: list[Statement]) -> Program:
     """The program for tracing the answer that consists of the `own` statements."""
     others = [statement for statement in program.statements if statement not in own]
-    used = {_named(node) for statement in own for node in ast.walk(statement.node)}
+    used = {last_name(node) for statement in own for node in ast.walk(statement.node)}
     for statement in program.statements:
         for node in ast.walk(statement.node):
             if _is_untraceable(node) if statement in own else _rebinds(node) & used:
@@ -33,10 +33,6 @@ def instrumented(program: Program, own: list[Statement]) -> Program:
     if all(map(_only_defines, others)):  # then they need not be loaded, with all that they import
         return Program([_rewritten(each) for each in program.statements if each in own])
     return Program([_rewritten(each) if each in own else each for each in program.statements])
-
-
-def _named(node: ast.AST) -> str | None:
-    return getattr(node, "id", None) or getattr(node, "attr", None)
 
 
 def _rebinds(node: ast.AST) -> set[str]:
