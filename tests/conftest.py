@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from grader.cli import main
+from grader.runner.sandbox import Sandbox
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -30,6 +31,12 @@ def linreg(capsys):
         return status, "".join(capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def sandbox():
+    with Sandbox() as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

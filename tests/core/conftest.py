@@ -5,19 +5,12 @@ import pytest
 from grader.course.student import judge_work
 from grader.judging.key import AnswerKey
 from grader.judging.rubric import Rubric
-from grader.runner.sandbox import Sandbox
 from grader.submissions.work import Work, read_script
 
 
 @pytest.fixture(scope="session")
 def key():
     return AnswerKey("a secret")
-
-
-@pytest.fixture(scope="module")
-def sandbox():
-    with Sandbox() as opened:
-        yield opened
 
 
 @pytest.fixture

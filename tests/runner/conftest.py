@@ -47,12 +47,6 @@ def judge():
 
 
 @pytest.fixture(scope="session")
-def sandbox():
-    with Sandbox() as sandbox:
-        yield sandbox
-
-
-@pytest.fixture(scope="session")
 def confined():
     with Sandbox("required") as sandbox:
         try:

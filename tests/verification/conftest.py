@@ -4,9 +4,8 @@ from grader.cli import main
 
 
 @pytest.fixture
-def linreg(capsys, monkeypatch):
+def linreg(capsys):
     """Runs the command, and returns its exit status, output and errors."""
-    monkeypatch.setenv("COLUMNS", "80")
 
     def run(*arguments):
         status = main([str(argument) for argument in arguments])
