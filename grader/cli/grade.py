@@ -64,6 +64,8 @@ def run(args: Namespace) -> int:
     from grader.reports.pages import write_reports
 
     results, notices = settle(records, handins, assignment, args.out)
+    if len(handins) == 1 and not (handins[0].name or handins[0].submitted_at):
+        notices.append(f"`{handins[0].id}` was read as one student. If it is a class, grade that.")
     save_results(results, args.out)
     report = write_reports(results, args.out)
     files = [args.out / GRADES_FILE, args.out / RESULTS_FILE, report]

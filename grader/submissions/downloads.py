@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -36,6 +37,12 @@ class Label:
 def labels(names: list[str], receipt: str = "") -> dict[str, Label]:
     """The names that follow a known layout. `receipt` is the text of one of Blackboard's."""
     return _canvas(names) | _moodle(names) | _blackboard(names, receipt) | _d2l(names)
+
+
+def name_several_students(paths: Iterable[str]) -> bool:
+    """Whether these are a download's paths. `part_1_2_a.py` has too short a number for Canvas."""
+    found = labels([part for path in paths for part in path.split("/")]).values()
+    return len({each.id for each in found if each.upload is None or each.upload > 9999}) > 1
 
 
 def is_receipt(name: str) -> bool:

@@ -22,6 +22,7 @@ MAX_WRAPPED_CLASS_BYTES = 4 << 30
 MAX_WRAPPERS = 5
 
 _ONE_STUDENTS_FILE = re.compile(r"(?i)(ex\d\d_\w+|helpers?|utils?|main)\.(py|ipynb)")
+_REPORTS = {"results.json", "grades.csv", "class-report.html"}
 
 
 @dataclass
@@ -38,6 +39,8 @@ class Handin:
     def read(self) -> Work:
         work = read_entries(self.entries)
         work.problems += self.problems
+        if downloads.name_several_students(file.name for file in work.files):
+            work.problems.append("This is several students' work. Grade this download by itself.")
         return work
 
 
@@ -86,7 +89,8 @@ def find_students(
         )
     try:
         if root.is_folder:
-            children = _children([root], {each.resolve() for each in skip})
+            skipped = {each.resolve() for each in skip}
+            children = [c for c in _children([root], skipped) if not _is_instructors(c, skipped)]
         else:
             children = _unzipped(root)
     except Unreadable as reason:
@@ -96,6 +100,16 @@ def find_students(
     if not students:
         raise KitError(f"{path} holds no submissions. Put a file, folder or zip a student in it.")
     return sorted(students, key=lambda student: student.id)
+
+
+def _is_instructors(child: _Child, skipped: set[Path]) -> bool:
+    """Whether a folder among the students' is the assignment's, grades, or a bare environment."""
+    names = {each.name for each in child.inside}
+    held = [each for each in skipped if each.parent == child.entries[0].path]
+    if any(each.is_file() for each in held) or (held and names <= {each.name for each in held}):
+        return True
+    is_environment = "env" in child.name.lower() and names == {"pyvenv.cfg"}
+    return is_environment or (names >= _REPORTS and "student-reports" in names)
 
 
 def _children(contents: list[Entry], skip: Collection[Path] = ()) -> list[_Child]:
@@ -145,13 +159,22 @@ def _is_class(child: _Child, is_namesake: bool, zipped: bool, depth: int = 0) ->
     """Whether a lone folder or zip holds the class. A zip's lone folder usually does."""
     inside = [each for each in child.contents if each.may_be_work]
     names = [each.name for each in inside]
-    if not names or depth > MAX_WRAPPERS or any(map(_ONE_STUDENTS_FILE.fullmatch, names)):
+    if not names or depth > MAX_WRAPPERS or _is_one_students(child.contents):
         return False
     if is_namesake or "submitted" in (child.name, *names) or downloads.labels(names):
         return True
     if len(names) == 1:
         return _is_class(inside[0], False, zipped, depth + 1)
     return zipped or all(kind_of(name) == "zip" for name in names)
+
+
+def _is_one_students(contents: list[_Child]) -> bool:
+    """One `main.py` among many files is a classmate who did not rename theirs."""
+    names = [each.name for each in contents if each.may_be_work]
+    typical = sum(bool(_ONE_STUDENTS_FILE.fullmatch(name)) for name in names)
+    is_handout = any(each.name == "linreg.toml" for each in contents)
+    is_exported = len(names) > 1 and len(set(map(_stem, names))) == 1
+    return is_handout or is_exported or 4 * typical >= len(names)
 
 
 def _nbgrader(name: str, children: list[_Child], assignment: str | None) -> list[Handin]:

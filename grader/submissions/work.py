@@ -25,7 +25,7 @@ MAX_PROBLEMS = 10
 
 # Browsers, editors and mail add to a name: `hw1.py.txt`, `hw1.ipynb.json`, `hw1.ipynb (1)`.
 EXTENSION = re.compile(r"\.(py|ipynb|zip)(?: ?\(\d+\))?(?:\.txt|\.json)?$", re.IGNORECASE)
-_OTHER_ARCHIVE = re.compile(r"\.(rar|7z|tar|tgz|gz|bz2|xz)$", re.IGNORECASE)
+_OTHER_ARCHIVE = re.compile(r"\.(rar|7z|tgz|tar|(tar|py|ipynb)\.(gz|bz2|xz))$", re.IGNORECASE)
 
 
 @dataclass

@@ -224,3 +224,34 @@ def test_what_is_no_class(tmp_path, name, cause):
     write(tmp_path, {"a/.DS_Store": "", "b.zip": "PK", "c.py": "x"})
     with pytest.raises(KitError, match=cause):
         find_students(tmp_path / name)
+
+
+def test_the_instructors_own_folders_are_no_students(tmp_path):
+    reports = ["results.json", "grades.csv", "class-report.html", "student-reports/ada.html"]
+    own = ["hw1/assignment.toml", "hw1/handout/ex01_residuals.py", "out/hw1/grades.csv"]
+    own += ["venv/pyvenv.cfg", "venv/lib/a.py", *(f"earlier/{name}" for name in reports)]
+    work = ["ada/a.py", "ada/out/grades.csv", "benvenuto/pyvenv.cfg", "benvenuto/a.py"]
+    write(tmp_path, dict.fromkeys(own + work, "x"))
+    skip = [tmp_path / name for name in ("hw1/assignment.toml", "out/hw1", "ada/out")]
+    assert [each.id for each in find_students(tmp_path, skip=skip)] == ["ada", "benvenuto"]
+
+
+@pytest.mark.parametrize(
+    "names, ids",
+    [
+        ("a.py b.py c.py d.py main.py", "a b c d main"),
+        ("hw1.ipynb mine.py linreg.toml README.md", "inner"),
+        ("hw1.ipynb hw1.py", "inner"),
+    ],
+)
+def test_whether_a_zips_lone_folder_is_the_class(tmp_path, names, ids):
+    write(tmp_path, {"all.zip": zipped({f"inner/{name}": "x" for name in names.split()})})
+    assert [each.id for each in find_students(tmp_path / "all.zip")] == ids.split()
+
+
+def test_a_download_among_the_students_needs_review(tmp_path):
+    download = zipped({"ada_48213_9917345_hw1.py": "a", "bob_48214_9917346_hw1.py": "b"})
+    own = {f"cy/{name}": "x" for name in ("part_1_1_a.py", "part_2_1_a.py", "data.csv.gz")}
+    cy, section = find_students(write(tmp_path, {"section.zip": download, **own}))
+    assert cy.read().problems == []
+    assert "several students" in section.read().problems[0]
