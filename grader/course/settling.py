@@ -30,6 +30,8 @@ class Arrival(Protocol):
     def submitted_at(self) -> datetime | None: ...
     @property
     def marked_late(self) -> bool: ...
+    @property
+    def left_behind(self) -> list[str]: ...
 
 
 def settle(
@@ -54,7 +56,7 @@ def settle(
     students = {}
     for student in sorted(records):
         entry, arrival = manual.get(student, Manual()), arrivals.get(student)
-        record = _with_manual_scores(records[student], entry)
+        record = _with_manual_scores(_with_doubts(records[student], arrival), entry)
         if arrival:
             record.name, record.submitted_at = arrival.name, arrival.submitted_at
         if policy:
@@ -68,6 +70,15 @@ def settle(
         *_about_lateness(arrivals, manual, policy),
     ]
     return Results(assignment=assignment.name if assignment else "", students=students), notices
+
+
+def _with_doubts(record: Record, arrival: Arrival | None) -> Record:
+    """Some upload their files one by one, and each upload is then an attempt."""
+    if not arrival or not arrival.left_behind:
+        return record
+    why = f"Not in the latest attempt, but an earlier one had {some(arrival.left_behind)}."
+    missing = [name for name, each in record.exercises.items() if each.status == "not_attempted"]
+    return replace(record, review=[*record.review, *(f"`{name}`: {why}" for name in missing)])
 
 
 def _with_manual_scores(record: Record, entry: Manual) -> Record:

@@ -33,6 +33,7 @@ class Handin:
     name: str = ""
     submitted_at: datetime | None = None  # naive unless the download gives a zone
     marked_late: bool = False
+    left_behind: list[str] = field(default_factory=list)  # files of earlier attempts alone
     entries: list[Entry] = field(default_factory=list, repr=False)
     problems: list[str] = field(default_factory=list)
 
@@ -237,9 +238,11 @@ def _by_name(children: list[_Child]) -> list[Handin]:
 def _latest(uploads: list[tuple[Label, _Child]]) -> Handin:
     times = [label.time for label, _child in uploads if label.time]
     time = max(times) if len(times) == len(uploads) else None
+    ever = _code_files(uploads)
     uploads = [(label, child) for label, child in uploads if not time or label.time == time]
     handin = Handin(uploads[0][0].id, uploads[0][0].name, time)
     handin.marked_late = any(label.late for label, _child in uploads)
+    handin.left_behind = sorted(ever - _code_files(uploads))
     originals = {label.file for label, _child in uploads}
     files: dict[str, list[Entry]] = {}
     for label, child in sorted(uploads, key=lambda upload: upload[0].upload or 0):
@@ -253,6 +256,12 @@ def _latest(uploads: list[tuple[Label, _Child]]) -> Handin:
         files[child.name if label.upload is None else key] = [named]
     handin.entries = [entry for each in files.values() for entry in each]
     return handin
+
+
+def _code_files(uploads: list[tuple[Label, _Child]]) -> set[str]:
+    names = {label.file for label, _child in uploads}
+    names |= {each.name for _label, child in uploads for each in child.inside}
+    return set(filter(kind_of, names))
 
 
 def _plain(children: list[_Child], taken: set[str]) -> Iterator[Handin]:

@@ -7,6 +7,8 @@ from grader.course.assignment import load_assignment
 from grader.course.manual import read_manual
 from grader.course.settling import settle
 from grader.errors import KitError
+from grader.judging.verdict import Verdict, record_of
+from grader.submissions import find_students
 
 ASSIGNMENT = 'format = 1\nsecret = "s"\n[exercises]\nmse = 5\nmae = 5\n'
 LATE = """[late]
@@ -29,6 +31,7 @@ def settled(tmp_path, record):
             (tmp_path / "manual.csv").write_text(HEADER + manual, encoding="utf-8")
         time = at and datetime.fromisoformat(at)
         handin = SimpleNamespace(id="007", name="Ada", submitted_at=time, marked_late=marked_late)
+        handin.left_behind = []
         records = {"007": graded or record(mse=5, mae=5)}
         results, notices = settle(records, [handin], load_assignment(tmp_path), tmp_path)
         return results.students["007"], " ".join(notices)
@@ -149,3 +152,12 @@ def test_a_slip_in_the_sheet_is_refused_before_grading(tmp_path, text, complaint
     (tmp_path / "manual.csv").write_text(text)
     with pytest.raises(KitError, match=complaint):
         read_manual(tmp_path, {"mse": 5})
+
+
+@pytest.mark.parametrize("earlier, needs_review", [("part1.py", True), ("part2.py", False)])
+def test_files_uploaded_one_by_one_need_review(tmp_path, earlier, needs_review):
+    for minute, name in [(40, earlier), (41, "part2.py")]:
+        (tmp_path / f"7-99 - Ada - Mar 1, 2026 11{minute} PM - {name}").write_text("x = 1")
+    graded = record_of({"mse": Verdict("not_attempted", 0.0, 1.0, None, "")}, [])
+    results, _ = settle({"7": graded}, find_students(tmp_path), None, tmp_path)
+    assert results.students["7"].needs_review == needs_review
