@@ -124,6 +124,8 @@ def _index(table: Table, name: str) -> int:
 def _grade_column(table: Table, layout: Layout, name: str | None, assignment: str) -> GradeColumn:
     columns = layout.grade_columns
     wanted = _plain(name or assignment)
+    if layout.system == "Moodle" and wanted == _plain(assignment):
+        name = None  # a worksheet is one assignment's, and does not name it
     named = [
         each for each in columns if wanted in map(_plain, (each.title, table.header[each.index]))
     ]

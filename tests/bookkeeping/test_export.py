@@ -146,3 +146,8 @@ def test_an_id_that_matches_a_d2l_row_by_chance_is_not_trusted(export, record, n
     filled, output = export(gradebook, students={"48213": graded})
     assert filled == gradebook.format(cell)
     assert ("not found" in output) == (not cell)
+
+
+def test_a_moodle_worksheet_takes_the_assignments_name_for_its_column(export):
+    assert export(MOODLE, "--column", "hw2")[0] is None
+    assert export(MOODLE, "--column", "hw1")[0] == MOODLE.format("75")
