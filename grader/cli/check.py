@@ -40,8 +40,17 @@ def run(args: Namespace) -> int:
         from grader.course.assignment import default_path
 
         path = args.path or default_path()
+        _refuse_an_exercise_as_path(path)
         status = _report(path, args, sandbox)
         return _watch(path, args, sandbox) if args.watch else status
+
+
+def _refuse_an_exercise_as_path(path: Path) -> None:
+    from grader.curriculum import EXERCISES
+
+    if str(path) in EXERCISES and not path.exists():
+        message = _("`{name}` is an exercise, not a file. Run: linreg check --only {name}")
+        raise KitError(message.format(name=path))
 
 
 def _checked(path: Path, args: Namespace, sandbox: Sandbox) -> "Judged":

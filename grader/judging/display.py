@@ -13,6 +13,7 @@ from grader.runner.protocol import OTHER, SET, Failure
 
 CALL_WIDTH = 70
 VALUE_CHARACTERS = 500
+_FUNCTIONS = ("function", "method", "builtin_function_or_method", "_ArrayFunctionDispatcher")
 
 
 def evidence_of(exercise: Exercise, finding: Finding) -> Evidence:
@@ -111,6 +112,8 @@ def shape_remark(exercise: Exercise, finding: Finding) -> str:
     got, want, names = finding.outcome.value, finding.case.expected, exercise.returns.parts
     if finding.outcome.failure or got is None or want is None:
         return ""
+    if any(type(part) is dict and part.get(OTHER) in _FUNCTIONS for part in _parts(got)):
+        return _("It returns a function, not a value. Check the name, or call it with `(...)`.")
     if names and (type(got) is not list or len(got) != len(names)):
         remark = _("It should return {count} results: ({names}).")
         return remark.format(count=len(names), names=", ".join(names))
@@ -124,6 +127,10 @@ def shape_remark(exercise: Exercise, finding: Finding) -> str:
             remark = _("Your result is {found}, where {due} is expected.")
         return remark.format(name=name, found=_shape_text(found), due=_shape_text(due))
     return ""
+
+
+def _parts(result: Any) -> list[Any]:
+    return result if type(result) is list else [result]
 
 
 def _shape_text(sizes: tuple[int, ...]) -> str:

@@ -46,7 +46,22 @@ def explain(attempt: Attempt, failure: Failure, program: Program) -> Explanation
         message = _("It waits for `input()`, but all that it needs is in its arguments.")
     else:
         message = _("It raised `{error}`.").format(error=failure_text(failure).rstrip(". "))
+        message = sentences(message, _advice(failure))
     return Explanation("error", message, place)
+
+
+def _advice(failure: Failure) -> str:
+    """For the beginners' slips at which Python's own words are little help."""
+    if failure.meant:
+        return _("Did you mean `{name}`?").format(name=failure.meant)
+    if failure.text == "exceptions must derive from BaseException":
+        return _("Write `return` in place of `raise` to give back a result.")
+    if "UnboundLocalError" in failure.classes:
+        return _(
+            "Give the variable a value before you use it. If a function has the same name, "
+            "rename the variable."
+        )
+    return ""
 
 
 def place_of(failure: Failure, program: Program) -> Place | None:
@@ -72,22 +87,28 @@ def _missing_name(attempt: Attempt, failure: Failure, program: Program) -> Expla
     if failed := _failed_binding(attempt, name):
         statement, reason = failed
         if lacking := _lacking_library(reason, statement.place, is_import(statement)):
-            return lacking
+            line = _import_for(name, program)
+            if not line or line == statement.place.text.strip():
+                return lacking
+            guess = _("Did you mean `{name}`?").format(name=line)
+            return lacking._replace(message=sentences(lacking.message, guess))
         message = _("It needs `{name}`, but the code that makes it failed at {place} ({error}).")
         error = failure_text(reason) if reason.kind == "raised" else _("it did not finish")
         message = message.format(name=name, place=where(statement.place), error=error)
         return Explanation(
             "ungraded" if reason.kind == "stalled" else "error", message, statement.place
         )
-    if name in EXERCISES and name in program.answers:
-        module = program.answers[name].statement.source.file.removesuffix(".py")
-        line = f"from {module} import {name}" if module.isidentifier() else None
-    else:
-        line = _USUAL_IMPORTS.get(name)
-    if line is None:
+    if (line := _import_for(name, program)) is None:
         return None
     message = _("It raised NameError, because this file does not know `{name}`. Add `{line}`.")
     return Explanation("error", message.format(name=name, line=line))
+
+
+def _import_for(name: str, program: Program) -> str | None:
+    if name in EXERCISES and name in program.answers:
+        module = program.answers[name].statement.source.file.removesuffix(".py")
+        return f"from {module} import {name}" if module.isidentifier() else None
+    return _USUAL_IMPORTS.get(name)
 
 
 def _failed_binding(attempt: Attempt, name: str) -> tuple[Statement, Failure] | None:

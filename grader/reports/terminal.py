@@ -126,17 +126,14 @@ def _what_next(record: Record, name: str | None, homes: Mapping[str, Place]) -> 
         return _("Next: fix `{name}`, and check again.").format(name=disproved[0])
     if name is None:
         return _("All right. Well done!")
-    if name not in EXERCISES:  # the instructor's own, which has no hints
-        is_written = name in to_fix(record)
-        pattern = (
-            _("Next: fix `{name}`, and check again.") if is_written else _("Next: write `{name}`.")
-        )
-    elif name in to_fix(record):
-        pattern = _("Next: fix `{name}`, and check again. For a hint: linreg hint {name}")
-    elif name in homes:
-        pattern = _("Next: write `{name}` ({place}). For a hint: linreg hint {name}")
+    if name in to_fix(record):
+        pattern = _("Next: fix `{name}`, and check again.")
+    elif name in homes and name in EXERCISES:
+        pattern = _("Next: write `{name}` ({place}).")
     else:
-        pattern = _("Next: write `{name}`. For a hint: linreg hint {name}")
+        pattern = _("Next: write `{name}`.")
+    if name in EXERCISES:  # on a line of its own, so that the command is never wrapped
+        pattern += "\n" + _("For a hint: linreg hint {name}")
     return pattern.format(name=name, place=where(homes[name]) if name in homes else "")
 
 

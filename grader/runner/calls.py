@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Container, Iterable
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -45,8 +45,27 @@ def raised(error: BaseException, origins: Container[str]) -> Outcome:
         shortened(str(error)),
         shortened(name or ""),
         own_frames(traceback.walk_tb(error.__traceback__), origins),
+        shortened(_meant(error)),
     )
     return Outcome(failure=failure)
+
+
+def _meant(error: BaseException) -> str:
+    """What a name that was not found may be a slip for."""
+    if type(error) is NameError and error.__traceback__:
+        *_outer, (frame, _line) = traceback.walk_tb(error.__traceback__)
+        known = [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
+        if callable(vars(np).get(str(error.name))) and error.name not in known:
+            return f"np.{error.name}"
+    elif type(error) is AttributeError and type(error.obj) in (ModuleType, np.ndarray):
+        known = dir(error.obj) if str(error).endswith(f"'{error.name}'") else []  # or NumPy advises
+    else:
+        return ""
+    import difflib
+
+    names = {name.lower(): name for name in known if type(name) is str and name != error.name}
+    nearest = difflib.get_close_matches(str(error.name).lower(), names, n=1, cutoff=0.75)
+    return names[nearest[0]] if nearest else ""
 
 
 def own_frames(

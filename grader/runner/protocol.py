@@ -49,6 +49,7 @@ class Failure(msgspec.Struct, array_like=True):
     text: str = ""
     name: str = ""  # the variable or module that was not found
     frames: list[tuple[str, int]] = []  # the student's own, outermost first: origin and line
+    meant: str = ""  # the name that a mistyped one is nearest to
 
 
 class Outcome(msgspec.Struct, array_like=True):

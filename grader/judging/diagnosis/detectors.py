@@ -111,7 +111,8 @@ def _ignores_the_data(attempt: Attempt) -> Diagnosis | None:
     else:
         few = len(replies) <= (3 if knows_an_example else 1)
         stock = few and (blind or knows_an_example and sum(each.right for each in new) < 3)
-    if not stock or (not knows_an_example and replies <= {"{None}", "raised"}):
+    has_numbers = any(shape(leaf) == () for each in new for leaf in leaves(each.outcome.value))
+    if not stock or not (knows_an_example or has_numbers):
         return None
     return Diagnosis("hard-coded") if blind or reading.has_literal_answers(attempt) else None
 
