@@ -108,6 +108,8 @@ def _import_for(name: str, program: Program) -> str | None:
     if name in EXERCISES and name in program.answers:
         module = program.answers[name].statement.source.file.removesuffix(".py")
         return f"from {module} import {name}" if module.isidentifier() else None
+    if any(answer.statement.source.file == f"{name}.py" for answer in program.answers.values()):
+        return f"import {name}"
     return _USUAL_IMPORTS.get(name)
 
 

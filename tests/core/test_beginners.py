@@ -34,12 +34,18 @@ def test_a_result_without_numbers_is_not_called_hard_coded(judge, result):
     assert verdict.mistake != "hard-coded"
 
 
-def test_a_mistyped_import_of_an_answer_gets_the_right_line(linreg, tmp_path):
+@pytest.mark.parametrize(
+    ("top", "call", "advice"),
+    [
+        ("from ex01 import residuals\n", "residuals", "`from ex01_residuals import residuals`?"),
+        ("", "ex01_residuals.residuals", "Add `import ex01_residuals`."),
+    ],
+)
+def test_an_answer_in_another_file_gets_the_right_import(linreg, tmp_path, top, call, advice):
     (tmp_path / "ex01_residuals.py").write_text("def residuals(y, p):\n    return y - p\n")
-    answer = MSE.format("return (residuals(y, y_pred) ** 2).mean()")
-    (tmp_path / "ex02_metrics.py").write_text("from ex01 import residuals\n" + answer)
-    printed = " ".join(linreg("check", tmp_path)[1].split())
-    assert "Did you mean `from ex01_residuals import residuals`?" in printed
+    answer = MSE.format(f"return ({call}(y, y_pred) ** 2).mean()")
+    (tmp_path / "ex02_metrics.py").write_text(top + answer)
+    assert advice in " ".join(linreg("check", tmp_path)[1].split())
 
 
 def test_the_hint_command_stands_whole_on_the_last_line(linreg, tmp_path):
