@@ -107,7 +107,7 @@ def _is_instructors(child: _Child, skipped: set[Path]) -> bool:
     """Whether a folder among the students' is the assignment's, grades, or a bare environment."""
     names = {each.name for each in child.inside}
     held = [each for each in skipped if each.parent == child.entries[0].path]
-    if any(each.is_file() for each in held) or (held and names <= {each.name for each in held}):
+    if any(each.is_file() for each in held) or (names and names <= {each.name for each in held}):
         return True
     is_environment = "env" in child.name.lower() and names == {"pyvenv.cfg"}
     return is_environment or (names >= _REPORTS and "student-reports" in names)
