@@ -26,12 +26,14 @@ MAX_PROBLEMS = 10
 # Browsers, editors and mail add to a name: `hw1.py.txt`, `hw1.ipynb.json`, `hw1.ipynb (1)`.
 EXTENSION = re.compile(r"\.(py|ipynb|zip)(?: ?\(\d+\))?(?:\.txt|\.json)?$", re.IGNORECASE)
 _OTHER_ARCHIVE = re.compile(r"\.(rar|7z|tgz|tar|(tar|py|ipynb)\.(gz|bz2|xz))$", re.IGNORECASE)
+_DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|html?|jpe?g|png|heic)$", re.IGNORECASE)
 
 
 @dataclass
 class Work:
     files: list[File] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # why a person should look at it
+    documents: list[str] = field(default_factory=list)  # not read, but a person could
 
 
 def read_work(path: Path) -> Work:
@@ -97,6 +99,7 @@ class _Reader:
             else:
                 work.problems.append(_("There are no files."))
         work.problems = [printable(problem) for problem in work.problems]
+        work.documents = [printable(e.name) for e in self.others if _DOCUMENT.search(e.name)]
         return work
 
     def _add_folder(self, folder: Entry) -> None:
