@@ -196,3 +196,12 @@ def test_a_fault_in_the_course_is_named(course, capsys, file, old, new, remedy):
     assert grade(course) == 2
     assert remedy in capsys.readouterr().err
     assert not (course.root / "autograded").exists()
+
+
+def test_misfiled_work_is_named(course, capsys):
+    course.submit("ada", course.notebook())
+    for name in ("bo/HW1/hw1.ipynb", "cy/hw1.ipynb", "di/hw2/hw2.ipynb"):
+        (course.root / "submitted" / name).parent.mkdir(parents=True)
+        (course.root / "submitted" / name).write_text("{}")
+    assert grade(course) == 0
+    assert ": bo, cy. Move it there" in capsys.readouterr().out

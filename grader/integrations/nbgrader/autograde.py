@@ -75,6 +75,11 @@ class Autograding:
                 f"Not graded, since the gradebook lacks them: {', '.join(self._strangers)}. Add "
                 "them with `nbgrader db student add`."
             )
+        if misfiled := self.course.misfiled():
+            notices.append(
+                f"Not graded, since their work is not in `{self.course.submitted('STUDENT')}`: "
+                f"{', '.join(misfiled)}. Move it there, and grade again."
+            )
         if cells := sorted(set().union(*waiting.values())):
             notices.append(
                 f"These graded cells are not the kit's, and were not run: {', '.join(cells)}. They "

@@ -44,9 +44,19 @@ class Course:
     def autograded(self, student: str) -> Path:
         return self._folder(self.settings.autograded_directory, student)
 
-    def students(self) -> list[str]:
+    def misfiled(self) -> list[str]:
+        """Those whose work lies beside its folder, or in one that is spelt in another case."""
+        found = []
+        for student in sorted({*self.students("*")} - {*self.students()}):
+            beside = (each.name for each in self.submitted(student).parent.glob("*"))
+            if any(name.partition(".")[0].lower() == self.name.lower() for name in beside):
+                found.append(student)
+        return found
+
+    def students(self, assignment: str | None = None) -> list[str]:
         """Those who handed something in, and whom the configuration does not exclude."""
-        pattern = self.submitted(self.settings.student_id)
+        step = self.settings.submitted_directory
+        pattern = self._folder(step, self.settings.student_id, assignment)
         template = self.submitted("\0").parts
         position = next(index for index, part in enumerate(template) if "\0" in part)
         before, _, after = template[position].partition("\0")
@@ -54,7 +64,7 @@ class Course:
         found = {
             folder.parts[position].removeprefix(before).removesuffix(after)
             for folder in folders
-            if folder.is_dir() and not folder.parts[position].startswith(".")
+            if (assignment or folder.is_dir()) and not folder.parts[position].startswith(".")
         }
         return sorted(found - set(self.settings.student_id_exclude.split(",")))
 
@@ -63,5 +73,5 @@ class Course:
         with chdir(self.root):
             getattr(self.autograde, f"run_{when}_convert_hook")()
 
-    def _folder(self, step: str, student: str) -> Path:
-        return Path(self.settings.format_path(step, student, self.name))
+    def _folder(self, step: str, student: str, assignment: str | None = None) -> Path:
+        return Path(self.settings.format_path(step, student, assignment or self.name))
