@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sysconfig
 
 import pytest
 
@@ -19,6 +20,8 @@ def private_home(tmp_path_factory):
         patch.setenv("XDG_DATA_HOME", str(home / "data"))
         patch.setenv("LANGUAGE", "en")
         patch.setenv("COLUMNS", "80")
+        # nbgrader runs `alembic` by name, and the environment may not be activated.
+        patch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
         yield
 
 
