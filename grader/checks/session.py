@@ -60,7 +60,7 @@ class Grading:
         files: dict[str, list[str]] = {}
         for name in self._scope.names:
             own = self.rubric.own.get(name)
-            file = own.stub.name if own else f"{EXERCISES[name].chapter.module}.py"
+            file = own.stub.name if own else EXERCISES[name].chapter.file
             files.setdefault(file, []).append(name)
         children: list[pytest.Item | pytest.Collector] = [
             ExerciseFile.from_parent(collector, name=file, nodeid=file, names=names, grading=self)

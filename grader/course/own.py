@@ -90,7 +90,7 @@ def check_files(top: Section) -> None:
                 role, other = first.setdefault(script.name.lower(), (key, script))
                 if role != key or other != script:
                     section.refuse(key, f"is `{script.name}`, as a `{role}` is. Use another name.")
-                if script.name.lower() in (f"{chapter.module}.py" for chapter in CHAPTERS):
+                if script.name.lower() in (chapter.file for chapter in CHAPTERS):
                     section.refuse(key, f"is `{script.name}`, as a chapter is. Rename the file.")
                 if key == "stub" and signature(script, name) is None:
                     section.refuse(key, f"is `{script.name}`, which has no `def {name}(`. Add it.")

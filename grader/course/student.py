@@ -14,7 +14,7 @@ from grader.runner.executor import Executor
 from grader.runner.sandbox import Sandbox
 from grader.submissions import Work, select_program
 
-_HOMES = {name: f"{exercise.chapter.module}.py" for name, exercise in EXERCISES.items()}
+_HOMES = {name: exercise.chapter.file for name, exercise in EXERCISES.items()}
 _ARITIES = {name: len(exercise.arguments) for name, exercise in EXERCISES.items()}
 
 

@@ -70,6 +70,10 @@ class Chapter:
     lesson: str  # what a notebook says before the exercises: Markdown, with LaTeX
     exercises: list[Exercise] = field(default_factory=list)
 
+    @property
+    def file(self) -> str:
+        return f"{self.module}.py"
+
     def exercise(self, **declaration: Any) -> Callable[[Reference], Reference]:
         def declare(reference: Reference) -> Reference:
             self.exercises.append(Exercise(reference, self, **declaration))

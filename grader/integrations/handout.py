@@ -29,7 +29,7 @@ def handout(assignment: Assignment, notebook: bool = False) -> dict[str, str]:
         stubs = {notebook_name(assignment): lesson(assignment)}
     else:
         stubs = {
-            f"{chapter.module}.py": chapter_file(chapter, rubric)
+            chapter.file: chapter_file(chapter, rubric)
             for chapter in CHAPTERS
             if any(exercise.name in rubric.points for exercise in chapter.exercises)
         }

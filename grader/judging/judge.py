@@ -70,8 +70,10 @@ class Judge:
         return record_of(verdicts, review)
 
     def _doubts(self, name: str, judgement: Judgement) -> Iterable[str]:
-        if judgement.verdict.status == "ungraded":
-            yield judgement.verdict.message
+        verdict = judgement.verdict
+        is_misspelt = verdict.status == "not_attempted" and verdict.place
+        if verdict.status == "ungraded" or is_misspelt:
+            yield verdict.message
         if doubt := self.program.doubts.get(name):
             yield f"{doubt.message} ({where(doubt.place)})"
         for statement in judgement.attempt.statements if judgement.attempt else ():

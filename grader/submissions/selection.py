@@ -65,7 +65,7 @@ class _Selection:
         for name in self.wanted:
             if not (candidates := self._candidates(name)):
                 if remark := self._nested_definition(name):
-                    program.broken[name] = remark
+                    program.broken[name] = program.doubts[name] = remark
                 continue
             unit = candidates[0]
             needed = self.needs.of(unit.module, name)

@@ -199,3 +199,12 @@ def test_the_example_class_gets_the_grades_it_deserves(tmp_path):
         )
     alone = grade(tmp_path / "reversed", tmp_path / "again", "--jobs", "1")
     assert list(alone.values())[::-1] == list(students.values())
+
+
+@pytest.mark.parametrize(
+    "code", [SUMMED.replace("mse", "MSE"), "class A:\n    def mse(y, p): 1 / 0"]
+)
+def test_an_answer_that_cannot_be_called_needs_review(linreg, tmp_path, code):
+    (tmp_path / "mine.py").write_text(code + "\ndef sse(y, p): return sum((y - p) ** 2)")
+    record = json.loads(linreg("check", tmp_path, "--json")[1])
+    assert (record["score"], record["needs_review"]) == (1, True)

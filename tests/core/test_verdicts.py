@@ -232,6 +232,10 @@ def test_a_typo_is_not_taken_for_an_unused_argument(judge):
     assert "y_prd" in verdict.message
 
 
+def test_returning_a_function_is_not_named_after_its_arguments(judge):
+    assert judge("def mse(y, p): return mse", "mse").mistake is None
+
+
 def test_the_line_is_the_students_own(judge):
     verdict = judge("def mse(y, p):\n    e = y - p\n    return np.dot(e, e[1:])", "mse")
     assert (verdict.place.line, verdict.place.text) == (4, "return np.dot(e, e[1:])")

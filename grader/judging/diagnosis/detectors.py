@@ -166,7 +166,9 @@ def _fails_when_singular(attempt: Attempt) -> Diagnosis | None:
 
 def _unused_parameter(attempt: Attempt) -> Diagnosis | None:
     unused = reading.unused_parameters(attempt)
-    if not unused or len(attempt.failures) == len(attempt.wrong) and not attempt.lacks_a_global:
+    only_raises = len(attempt.failures) == len(attempt.wrong) and not attempt.lacks_a_global
+    has_no_formula = reading.reads_no_argument(attempt) and not reading.reads_global_data(attempt)
+    if not unused or only_raises or has_no_formula:
         return None
     detail = _("The value of `{name}` is never used.").format(name=unused[0])
     return Diagnosis("ignored-argument", detail)
