@@ -13,13 +13,13 @@ _CANVAS_GRADE = re.compile(r"(?P<title>.+?) ?[(（]\d+[)）]")
 _BLACKBOARD_IDS = ("Username", "Student ID")
 # "HW1 [Total Pts: 10 Score] |664617". A calculated column has "up to" before its points.
 _BLACKBOARD_GRADE = re.compile(
-    r"(?P<title>.+?) ?\[[^\[\]:：]+[:：] ?(?P<points>\d[\d.,]*)"
+    r"(?i)(?P<title>.+?) ?\[[^\[\]:：]+[:：] ?(?P<points>\d[\d.,]*)"
     r"(?! ?(?:[\d.,]|Text|Letter|Percentage|Complete))[^\[\]]*\](?: ?\|\d+)?"
 )
 
 _D2L_IDS = ("OrgDefinedId", "Org Defined ID", "Username")
 _D2L_GRADE = re.compile(
-    r"(?P<title>.+) Points Grade(?: <(?:Numeric MaxPoints:(?P<points>[\d.,]+))?[^<>]*>)?"
+    r"(?i)(?P<title>.+) Points Grade(?: <(?:Numeric MaxPoints:(?P<points>[\d.,]+))?[^<>]*>)?"
 )
 
 _MOODLE_IDS = ("Identifier", "标识符", "識別碼")
@@ -79,7 +79,7 @@ def _d2l(table: Table) -> Layout | None:
 
 
 def _blackboard(table: Table) -> Layout | None:
-    if not any(re.search(r"\[Total Pts:|\] ?\|\d+$", cell) for cell in table.header):
+    if not any(re.search(r"(?i)\[Total Pts:|\] ?\|\d+$", cell) for cell in table.header):
         return None
     # Under translated headers, the username and the student id follow the two names.
     ids = _named(table.header, *_BLACKBOARD_IDS) or [

@@ -69,6 +69,22 @@ def test_only_the_scaled_score_changes(export, gradebook, cell, encoding):
     assert "1 of 1 scores" in output
 
 
+@pytest.mark.parametrize("recase", [str.lower, str.upper])
+@pytest.mark.parametrize(
+    ("gradebook", "cell"),
+    [
+        (CANVAS, "15"),
+        (MOODLE, "75"),
+        (BLACKBOARD, "22.5"),
+        ("Username,HW1 [Total Pts: 20]\n007,{}\n", "15"),
+        (D2L.format(" <Numeric MaxPoints:4 Weight:10>"), "3"),
+    ],
+)
+def test_letter_case_does_not_matter(export, gradebook, cell, recase):
+    filled, _output = export(recase(gradebook))
+    assert filled == recase(gradebook).format(cell)
+
+
 def test_a_provisional_score_is_written_only_on_request(export, record):
     students = {"007": record(["`mae` could not be graded."], mse=5, mae=None)}
     filled, output = export(CANVAS, students=students)
