@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.course.manual import MANUAL_FILE
+from grader.course.manual import MANUAL_FILE, fingerprint, read_manual
 from grader.course.results import GRADES_FILE, RESULTS_FILE, Results, load_results
 from grader.errors import KitError
 from grader.files import write_whole
@@ -31,6 +31,8 @@ def run(args: argparse.Namespace) -> int:
     kept = [args.into, args.ids, args.results, graded, manual, folder / GRADES_FILE]
     if args.out.is_dir() or args.out.resolve() in [path.resolve() for path in kept if path]:
         raise KitError(f"Writing `{args.out}` would lose what is there. Give --out a new file.")
+    if manual.exists() and fingerprint(read_manual(folder, results.points)) != results.manual:
+        raise KitError(f"`{manual}` was changed after grading. Grade again, so that it counts.")
     filled = fill_gradebook(
         results,
         args.into,
@@ -42,8 +44,6 @@ def run(args: argparse.Namespace) -> int:
     write_whole(args.out, filled.data)
     for line in _account(filled, results, args):
         print(printable(line))
-    if manual.exists() and graded.exists() and manual.stat().st_mtime > graded.stat().st_mtime + 2:
-        print(f"\n{MANUAL_FILE} was saved after grading. Grade again for its changes to count.")
     return 0
 
 

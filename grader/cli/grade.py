@@ -4,12 +4,13 @@ import sys
 import tempfile
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from grader.course.assignment import Assignment, default_rubric, load_assignment
 from grader.course.grading import Grader, available_cores, grade_class
 from grader.course.manual import read_manual
-from grader.course.results import GRADES_FILE, RESULTS_FILE, Results, save_results
+from grader.course.results import GRADES_FILE, RESULTS_FILE, Results, load_results, save_results
 from grader.course.settling import settle
 from grader.errors import KitError
 from grader.judging.key import AnswerKey
@@ -18,7 +19,7 @@ from grader.judging.verdict import Record
 from grader.language import current_language, set_language
 from grader.runner.sandbox import CannotConfine, Confine
 from grader.submissions import Handin, find_students
-from grader.text import counted, printable
+from grader.text import counted, printable, some
 
 MAX_LISTED = 10
 
@@ -57,7 +58,13 @@ def run(args: Namespace) -> int:
         args.submissions, assignment.name if assignment else None, skip=course_files
     )
     _prepare_output(args.out, args.submissions)
-    read_manual(args.out, rubric.points)  # a slip there should not cost a whole run
+    typed = read_manual(args.out, rubric.points)  # a slip there should not cost a whole run
+    earlier_name, earlier_students = _graded_earlier(args.out)
+    if typed and assignment and earlier_name not in ("", assignment.name):
+        raise KitError(
+            f"`{args.out}` holds manual scores for `{earlier_name}`. Give --out another folder, "
+            f"or delete {RESULTS_FILE} there if you only renamed the assignment."
+        )
 
     records = _grade(handins, rubric, course_files, args)
 
@@ -66,6 +73,11 @@ def run(args: Namespace) -> int:
     results, notices = settle(records, handins, assignment, args.out)
     if len(handins) == 1 and not (handins[0].name or handins[0].submitted_at):
         notices.append(f"`{handins[0].id}` was read as one student. If it is a class, grade that.")
+    if gone := [student for student in earlier_students if student not in records]:
+        notices.append(
+            f"Graded here before, but not in `{args.submissions}`, so left out now: {some(gone)}. "
+            "To add late work, grade it together with the rest."
+        )
     save_results(results, args.out)
     report = write_reports(results, args.out)
     files = [args.out / GRADES_FILE, args.out / RESULTS_FILE, report]
@@ -112,6 +124,14 @@ def _prepare_output(out: Path, submissions: Path) -> None:
         raise KitError(
             f"Cannot write to `{out}` ({error.strerror}): give --out another folder."
         ) from None
+
+
+def _graded_earlier(out: Path) -> tuple[str, list[str]]:
+    """The assignment and the students whose results are about to be replaced."""
+    with suppress(KitError):
+        earlier = load_results(out)
+        return earlier.assignment, list(earlier.students)
+    return "", []
 
 
 def _collect(graded: Iterator[tuple[str, Record]], total: int) -> dict[str, Record]:

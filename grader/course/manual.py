@@ -1,9 +1,12 @@
 """`manual.csv`: the instructor's own scores and comments. The kit starts it, then only reads it."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import msgspec
 
 from grader.errors import KitError, suggestion
 from grader.files import write_new
@@ -51,6 +54,12 @@ def read_manual(folder: Path, points: Mapping[str, float]) -> dict[str, Manual]:
         if line["score"] or line["comment"] or line["reviewed"] or line["days_late"]:
             line.add_to(entries[line.student()], points)
     return dict(entries)
+
+
+def fingerprint(entries: Mapping[str, Manual]) -> str:
+    """It changes with what was typed, and not with how a spreadsheet saved it."""
+    typed = msgspec.json.encode(entries, order="sorted")
+    return hashlib.sha256(typed).hexdigest()[:16] if entries else ""
 
 
 def _column_name(cell: str) -> str:

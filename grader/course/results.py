@@ -18,12 +18,17 @@ GRADES_FILE = "grades.csv"
 class Results(msgspec.Struct, kw_only=True):
     format: int = FORMAT
     assignment: str = ""  # its name
+    manual: str = ""  # the fingerprint of the manual entries that the scores include
     students: dict[str, Record]
 
     @property
-    def exercises(self) -> list[str]:
+    def points(self) -> dict[str, float]:
         records = self.students.values()
-        return list(dict.fromkeys(name for record in records for name in record.exercises))
+        return {name: v.max_score for record in records for name, v in record.exercises.items()}
+
+    @property
+    def exercises(self) -> list[str]:
+        return list(self.points)
 
 
 class _Version(msgspec.Struct):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from grader.course.assignment import Assignment
 from grader.course.ids import match_ids
 from grader.course.late import LatePolicy
-from grader.course.manual import MANUAL_FILE, WHOLE, Manual, read_manual, start_manual
+from grader.course.manual import MANUAL_FILE, WHOLE, Manual, fingerprint, read_manual, start_manual
 from grader.course.results import Results
 from grader.judging.verdict import Record, Verdict, record_of
 from grader.language import _
@@ -43,12 +43,7 @@ def settle(
     """The final results, and the notices for the instructor. Starts `out/manual.csv` if need be."""
     arrivals = {handin.id: handin for handin in handins if handin.id in records}
     policy = assignment.late if assignment else None
-    points = {
-        name: verdict.max_score
-        for record in records.values()
-        for name, verdict in record.exercises.items()
-    }
-    typed = read_manual(out, points)
+    typed = read_manual(out, Results(students=dict(records)).points)
     manual = {known: typed[each] for each, known in match_ids(typed, records).items()}
     own_dates = policy.extensions if policy else {}
     extensions = {known: own_dates[each] for each, known in match_ids(own_dates, records).items()}
@@ -69,7 +64,8 @@ def settle(
         *_strangers(own_dates, records, "[late.extensions] has dates"),
         *_about_lateness(arrivals, manual, policy),
     ]
-    return Results(assignment=assignment.name if assignment else "", students=students), notices
+    name = assignment.name if assignment else ""
+    return Results(assignment=name, manual=fingerprint(typed), students=students), notices
 
 
 def _with_doubts(record: Record, arrival: Arrival | None) -> Record:

@@ -18,6 +18,7 @@ from grader.tables import Row, Table, original_cell, read_table
 from grader.text import some
 
 _EXCUSED = ("ex", "excused", "exempt")
+_NO_SCORE = ("", "-", "n/a", "needs grading", "in progress")
 
 
 @dataclass
@@ -195,5 +196,5 @@ def _differs(row: Row, grades: GradeColumn, new: str) -> bool:
     old = row.cells[grades.index]
     try:
         return abs(float(old.replace(",", ".")) - float(new.replace(",", "."))) > 0.005
-    except ValueError:  # empty, or a word such as "Needs Grading"
-        return False
+    except ValueError:  # `B+` and `85%` are scores too
+        return old.lower() not in _NO_SCORE

@@ -93,8 +93,9 @@ def _canvas(table: Table) -> Layout | None:
     matches = list(map(_CANVAS_GRADE.fullmatch, table.header))
     if not _named(table.header, "ID") or not (any(matches) or _named(table.header, "Section")):
         return None
-    # "Points Possible", in any language, is a row without an id above the students.
-    above = list(takewhile(lambda row: not row.cells[ids[0]], table.rows[:5]))
+    # "Points Possible", in any language, is a row without an id above the students, until sorted.
+    titled = [row for row in table.rows if row.cells[0].casefold() == "points possible"]
+    above = titled or list(takewhile(lambda row: not row.cells[ids[0]], table.rows[:5]))
 
     def column(index: int, title: str) -> GradeColumn:
         def possible(row: Row) -> float | None:

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from grader.course.results import Results, save_results
@@ -50,6 +48,7 @@ def export(tmp_path, linreg, record):
     [
         (CANVAS, "15", "utf-8"),
         ("Fall term\n\n" + CANVAS, "15", "utf-8"),
+        ("Student,ID,Section,HW1 (1)\nJane,007,A,{}\nPoints Possible,,,20\n", "15", "utf-8"),
         ("Student,ID,Section,HW1 (5501)\nJane,007,A,{}\n", "7.5", "utf-8"),
         ("Student;ID;Section;HW1 (1)\nPoints Possible;;;2,50\nJosé;007;A;{}\n", "1,875", "cp1252"),
         (MOODLE, "75", "utf-8"),
@@ -146,12 +145,10 @@ def test_no_input_is_overwritten(export, tmp_path, name):
     assert "would lose" in export(CANVAS, "--out", tmp_path / name)[1]
 
 
-def test_manual_scores_newer_than_the_results_are_pointed_out(export, tmp_path):
-    manual = tmp_path / "manual.csv"
-    manual.touch()
-    assert "Grade again" not in export(CANVAS)[1]
-    os.utime(manual, (0, manual.stat().st_mtime + 3600))
-    assert "Grade again" in export(CANVAS)[1]
+@pytest.mark.parametrize("old", ["B+", "85%", "complete", "Needs Grading"])
+def test_a_replaced_grade_in_words_is_told(export, old):
+    _filled, output = export(CANVAS.format(old))
+    assert (f"{old} -> 15" in output) == (old != "Needs Grading")
 
 
 @pytest.mark.parametrize(("name", "cell"), [("Jane Doe", "5"), ("Jane Roe", "")])
