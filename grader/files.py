@@ -1,17 +1,18 @@
 """Reading and writing files without losing anything."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, is_sound: Callable[[str], bool] = bool) -> str:
     """The text in a file that a person saved, in whichever encoding their editor chose."""
     # A comment in an encoding that we do not know must not cost the code around it.
-    return text_and_encoding(data)[0] or data.decode("utf_8_sig", "replace")
+    return text_and_encoding(data, is_sound)[0] or data.decode("utf_8_sig", "replace")
 
 
-def text_and_encoding(data: bytes) -> tuple[str, str]:
-    """The text, and the encoding in which to save it again."""
+def text_and_encoding(data: bytes, is_sound: Callable[[str], bool] = bool) -> tuple[str, str]:
+    """The text, and the encoding in which to save it again. A sound reading is preferred."""
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "gb18030", "gb2312", "cp950", "cp1252"]
@@ -19,7 +20,10 @@ def text_and_encoding(data: bytes) -> tuple[str, str]:
     # Valid UTF-8, or everyday simplified Chinese, is no accident, however it ranks in a short text.
     best = min(
         matches,
-        key=lambda match: (match.encoding != "utf_8", "gb2312" not in match.could_be_from_charset),
+        key=lambda match: (
+            match.encoding != "utf_8" and 2 - is_sound(str(match)),
+            "gb2312" not in match.could_be_from_charset,
+        ),
         default=None,
     )
     if best is None:

@@ -88,7 +88,7 @@ def _missing_name(attempt: Attempt, failure: Failure, program: Program) -> Expla
         statement, reason = failed
         if lacking := _lacking_library(reason, statement.place, is_import(statement)):
             line = _import_for(name, program)
-            if not line or line == statement.place.text.strip():
+            if not line or line == statement.place.text.strip() or name not in statement.binds:
                 return lacking
             guess = _("Did you mean `{name}`?").format(name=line)
             return lacking._replace(message=sentences(lacking.message, guess))

@@ -22,6 +22,9 @@ _LIBRARIES = sys.stdlib_module_names | {
     *("numpy", "scipy", "pandas", "sklearn", "sympy", "mpmath", "statsmodels", "matplotlib"),
     *("seaborn", "torch", "jax", "numba", "tqdm", "pytest", "grader", "google", "IPython"),
 }
+SPARE = re.compile(
+    r"(?i)(?<![a-z])(old|backup|bak|copy|draft|scratch|tmp|temp|tests?|untitled)(?![a-z])|副本|複製"
+)
 _COPY_NUMBER = re.compile(r"(?:-(\d{1,3})| ?[(（](\d{1,3})[)）])$")
 
 

@@ -15,7 +15,7 @@ MAX_CELLS = 10_000
 MAX_JSON_VALUES = 3_000_000
 
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w+)(.*)")
-_PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun", "debug", "python", "python3", "memit"}
+PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun", "debug", "python", "python3", "memit"}
 # How Colab exports a cell that starts with `%%time`: every line of it becomes a comment.
 _EXPORTED_CELL = re.compile(
     r"(?<=# Commented out IPython magic to ensure Python compatibility\.\n)"
@@ -59,7 +59,7 @@ def read_notebook(name: str, data: bytes) -> list[File]:
                 target = posixpath.join(posixpath.dirname(name), posixpath.basename(words[-1]))
                 if not {"-a", "--append"}.intersection(words):
                     files.pop(target, None)
-            elif magic[1] not in _PYTHON_CELL_MAGICS:
+            elif magic[1] not in PYTHON_CELL_MAGICS:
                 continue
         files.setdefault(target, File(target, [])).sources.append(Source(name, text, number))
     return list(files.values())

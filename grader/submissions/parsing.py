@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from grader.language import _
 from grader.program import Remark, Source
+from grader.submissions.notebooks import PYTHON_CELL_MAGICS
 
 MAX_STATEMENTS = 5_000  # at the top level, in all of a submission
 # Python raises the last three for null bytes and for code that is nested too deeply.
@@ -16,6 +17,7 @@ _STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITION = re.compile(r"(?im)^([^\w\n#'\"]*)(?:async\s+)?(?:def|class)\s+(\w+)")
 _UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF")
 _MAGIC = re.compile(r"(\s*+)(?:(?:[\w, ]++=\s*+)?(?:%++[a-zA-Z]|!(?!=))|\?|[\w.]++\?++\s*+$)")
+_PROMPT = re.compile(r"^ *(?:>>>|\.\.\.+:?|In \[\d*\]:)(?: |$)")
 _PLAIN_FORMS = str.maketrans("“”‘’。、【】−–—×÷", "\"\"''.,[]---*/")
 
 
@@ -37,6 +39,8 @@ def parse(source: Source) -> list[ast.stmt | Broken]:
         parsed: list[ast.stmt | Broken] = list(ast.parse(source.text).body)
     except PARSE_ERRORS:
         parsed = _Salvage(source).statements()
+    if "get_ipython" in source.text:
+        parsed = [part for node in parsed for part in _with_exported_magic(node, source)]
     # A `return` that slid out to the margin is the fault of the function that it left.
     function = None
     for index, node in enumerate(parsed):
@@ -49,6 +53,26 @@ def parse(source: Source) -> list[ast.stmt | Broken]:
         elif isinstance(node, Broken) and node.names and node.is_definition:
             function = None
     return parsed
+
+
+def _with_exported_magic(node: ast.stmt | Broken, source: Source) -> list[ast.stmt | Broken]:
+    """A notebook saved as a script holds `%%time` and its cell as strings, in one line's call."""
+    match node:
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(attr="run_cell_magic" | "run_line_magic"),
+                [ast.Constant(str(magic)), *options, ast.Constant(str(text))],
+            )
+        ) if magic in PYTHON_CELL_MAGICS or not options:
+            parts = parse(Source(source.file, text if options else f"%{magic} {text}", cell=0))
+            for part in parts:
+                if isinstance(part, Broken):
+                    part.remark.place = source.place(node.lineno)
+                else:
+                    for inner in ast.walk(part):
+                        ast.copy_location(inner, node)
+            return parts
+    return [node]
 
 
 def explain(error: BaseException, source: Source, line: int) -> Remark:
@@ -99,6 +123,8 @@ class _Salvage:
         self.source = source
         self.lines = list(source.lines)
         self.allowance = 10 * len(source.text) + 500_000  # characters to spend on second tries
+        if source.cell is not None and re.search(r"(?m)^(>>>|In \[\d*\]:)", source.text):
+            self.lines = [_PROMPT.sub("", line) for line in self.lines]  # as Jupyter does
         first = next((line for line in self.lines if line.strip() and "%%" not in line), "")
         if source.cell is not None and (indent := first[: len(first) - len(first.lstrip())]):
             self.lines = [line.removeprefix(indent) for line in self.lines]  # as Jupyter does

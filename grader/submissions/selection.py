@@ -1,7 +1,6 @@
 """Choosing what to run: the answers, what they need, and nothing else."""
 
 import ast
-import re
 import warnings
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
@@ -10,17 +9,13 @@ from grader.language import _, sentences
 from grader.program import Answer, Program, Remark
 from grader.submissions.bindings import Bindings, Kind
 from grader.submissions.effects import Definition, Function, Import, root_of
-from grader.submissions.imports import Modules, stem_and_version
+from grader.submissions.imports import SPARE, Modules, stem_and_version
 from grader.submissions.needs import Needs
 from grader.submissions.parsing import TooComplex
 from grader.submissions.running import statements_for
 from grader.submissions.units import Module, Unit
 from grader.submissions.work import Work
 from grader.text import where
-
-_SPARE = re.compile(
-    r"(?i)(?<![a-z])(old|backup|bak|copy|draft|scratch|tmp|temp|tests?|untitled)(?![a-z])|副本|複製"
-)
 
 
 def select_program(
@@ -106,7 +101,7 @@ class _Selection:
             kind == Kind.VALUE,
             kind == Kind.STUB,
             not _accepts(unit.effects.binds[name], self.arities.get(name)),
-            bool(_SPARE.search(file)),
+            bool(SPARE.search(file)),
             not is_home,
             -kind,
             file.count("/"),

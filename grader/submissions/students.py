@@ -14,14 +14,14 @@ from grader.language import _
 from grader.submissions import downloads, entries
 from grader.submissions.downloads import Label
 from grader.submissions.entries import Entry, Unreadable
+from grader.submissions.mixtures import ONE_STUDENTS_FILE, rival_parts
 from grader.submissions.work import EXTENSION, Work, kind_of, read_entries
-from grader.text import printable
+from grader.text import printable, some
 
 MAX_CLASS_DIRECTORY_BYTES = 50 << 20
 MAX_WRAPPED_CLASS_BYTES = 4 << 30
 MAX_WRAPPERS = 5
 
-_ONE_STUDENTS_FILE = re.compile(r"(?i)(ex\d\d_\w+|helpers?|utils?|main)\.(py|ipynb)")
 _REPORTS = {"results.json", "grades.csv", "class-report.html"}
 
 
@@ -36,12 +36,18 @@ class Handin:
     left_behind: list[str] = field(default_factory=list)  # files of earlier attempts alone
     entries: list[Entry] = field(default_factory=list, repr=False)
     problems: list[str] = field(default_factory=list)
+    is_plain: bool = False  # no learning system says that it is one student's
 
     def read(self) -> Work:
         work = read_entries(self.entries)
         work.problems += self.problems
         if downloads.name_several_students(file.name for file in work.files):
             work.problems.append("This is several students' work. Grade this download by itself.")
+        elif self.is_plain and (rivals := rival_parts(work.files)):
+            work.problems.append(
+                f"This may be several students' work: {printable(some(rivals))} answer the same "
+                "exercises. If so, move each one up beside the other students."
+            )
         return work
 
 
@@ -172,7 +178,7 @@ def _is_class(child: _Child, is_namesake: bool, zipped: bool, depth: int = 0) ->
 def _is_one_students(contents: list[_Child]) -> bool:
     """One `main.py` among many files is a classmate who did not rename theirs."""
     names = [each.name for each in contents if each.may_be_work]
-    typical = sum(bool(_ONE_STUDENTS_FILE.fullmatch(name)) for name in names)
+    typical = sum(bool(ONE_STUDENTS_FILE.fullmatch(name)) for name in names)
     is_handout = any(each.name == "linreg.toml" for each in contents)
     is_exported = len(names) > 1 and len(set(map(_stem, names))) == 1
     return is_handout or is_exported or 4 * typical >= len(names)
@@ -201,7 +207,13 @@ def _nbgrader(name: str, children: list[_Child], assignment: str | None) -> list
             students.append(Handin(child.name, "", _timestamp(folder), entries=folder.entries))
         elif not child.inside or any(one.name not in assignments for one in child.inside):
             strays.append(child)
-    return students + list(_plain(strays, {student.id for student in students}))
+    others = list(_plain(strays, {student.id for student in students}))
+    elsewhere = {child.name for child in strays if any(one.is_folder for one in child.inside)}
+    for student in others:
+        if student.id in elsewhere:
+            problem = f"There is no folder `{assignment}`. This may be another assignment's work."
+            student.problems.append(printable(problem))
+    return students + others
 
 
 def _timestamp_file(folder: _Child) -> Entry | None:
@@ -275,7 +287,7 @@ def _plain(children: list[_Child], taken: set[str]) -> Iterator[Handin]:
         is_clear = len(rivals) == 1 and stem not in taken
         for child in sharers:
             if is_clear and child is rivals[0]:
-                yield Handin(stem, entries=child.entries)
+                yield Handin(stem, entries=child.entries, is_plain=True)
                 continue
             name = child.name
             while name in reserved and (name != stem or name in taken):

@@ -1,7 +1,10 @@
 """One submission, read into plain text."""
 
+import ast
 import re
+import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +15,7 @@ from grader.program import Source
 from grader.submissions import entries
 from grader.submissions.entries import Entry, Unreadable
 from grader.submissions.notebooks import File, read_notebook, read_script
+from grader.submissions.parsing import PARSE_ERRORS
 from grader.text import printable
 
 MAX_SCRIPT_BYTES = 20 << 20
@@ -145,7 +149,7 @@ class _Reader:
         elif len(data) > MAX_SCRIPT_BYTES:
             raise _too_large(MAX_SCRIPT_BYTES)
         else:
-            text = decode(data)
+            text = decode(data, _is_python)
             if kind == "ipynb" and start and not re.search(r"(?m)^def ", text):
                 raise Unreadable(_("The notebook is damaged. Save it again."))
             if 5 * (text.rstrip("\0").count("\0") + text.count("\ufffd")) > len(text) + 100:
@@ -187,6 +191,13 @@ class _Reader:
         if len(self.work.problems) < MAX_PROBLEMS:
             pattern = _("{file} was not read. {reason}")
             self.work.problems.append(pattern.format(file=name[:200], reason=reason))
+
+
+def _is_python(text: str) -> bool:
+    """Read in the wrong encoding, half of a Chinese character may be a backslash or a bracket."""
+    with warnings.catch_warnings(action="ignore"), suppress(*PARSE_ERRORS):
+        return len(text) <= MAX_SOURCE_CHARACTERS and bool(ast.parse(text))
+    return False
 
 
 def _too_large(limit: int) -> Unreadable:

@@ -120,6 +120,15 @@ RIGHT = {
     "run": {"hw.ipynb": ["%run h.py", "def f(): return k()"], "h.py": "def k(): return 1"},
     "colab export": "# Commented out IPython magic to ensure Python compatibility.\n"
     "# %%time\n# def f():\n#     return 1\n",
+    "jupyter export": "get_ipython().run_line_magic('time', 'A = 1')\n"
+    "get_ipython().run_cell_magic('capture', '', '!pip install x\\nimport math\\n')\n"
+    "get_ipython().run_cell_magic('time', '', 'def f():\\n    return math.floor(A)\\n')\n"
+    "get_ipython().run_cell_magic('bash', '', 'def f(): return 2')\n",
+    "pasted prompts": [
+        ">>> import math\n>>> A = 1\n>>> A\n1",
+        "In [3]: def k():\n   ...:     return A\n   ...:",
+        ">>> def f():\n...     return math.floor(k())\n...",
+    ],
     "own namespaces": {"a.py": "A = 1\ndef f(): return A", "b.py": "A = 2\ndef g(): return A"},
     "import": {"a.py": "import z\ndef f(): return z.k()", "z.py": f"def k(): return 1\n{TRAP}"},
     "renamed import": {"a.py": "from z import k as f", "z.py": "def k(): return 1"},

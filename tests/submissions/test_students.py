@@ -255,3 +255,45 @@ def test_a_download_among_the_students_needs_review(tmp_path):
     cy, section = find_students(write(tmp_path, {"section.zip": download, **own}))
     assert cy.read().problems == []
     assert "several students" in section.read().problems[0]
+
+
+ANSWERS = "def mse(y, p): return 1\ndef mae(y, p): return 2\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"cy.py": ANSWERS, "di.py": ANSWERS + "def _helper(): return 3"},
+        {"a/cy/ex01_residuals.py": ANSWERS, "a/di/ex01_residuals.py": ANSWERS},
+        {"1-cy.zip": zipped({"hw.py": ANSWERS}), "2-di.zip": zipped({"hw.py": ANSWERS})},
+    ],
+)
+def test_a_folder_of_students_among_the_students_needs_review(find, files):
+    late = {f"late/{name}": content for name, content in files.items()}
+    (problem,) = find({"ada.py": ANSWERS, "bob.py": ANSWERS, **late})["late"].read().problems
+    assert "several students" in problem and "cy" in problem and "di" in problem
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        dict.fromkeys(["hw1.py", "hw1_final.py", "hw1 (2).py", "old.py", "mine.ipynb"], ANSWERS),
+        dict.fromkeys(["hw_v1.py", "hw_v2.py"], ANSWERS),
+        {"mine.py": ANSWERS, "given.py": "def mse(y, p): pass\ndef mae(y, p): pass"},
+        {"one.py": ANSWERS, "two.py": "def mse(y, p): return 1\ndef rmse(y, p): return 3"},
+    ],
+)
+def test_one_students_versions_and_parts_need_none(find, files):
+    own = {f"cy/{name}": content for name, content in files.items()}
+    assert find({"ada.py": ANSWERS, "bob.py": ANSWERS, **own})["cy"].read().problems == []
+
+
+def test_a_learning_systems_id_is_one_student_whatever_the_files(find):
+    names = ["doe_1_9917345_first.py", "doe_1_9917346_second.py"]
+    assert find(dict.fromkeys(names, ANSWERS))["1"].read().problems == []
+
+
+def test_nbgrader_work_in_another_folder_needs_review(find):
+    students = find(NBGRADER | {"submitted/poe/hw0/hw0.py": "zero"}, assignment="hw1")
+    assert [bool(each.read().problems) for each in students.values()] == [False, True, False]
+    assert "no folder `hw1`" in students["poe"].read().problems[0]

@@ -46,6 +46,15 @@ def test_scripts_as_editors_save_them(tmp_path, encoding, comment, newline):
 
 
 @pytest.mark.parametrize(
+    "encoding, line",
+    [("big5", 'print("成功")'), ("big5", "殘差 = 1"), ("gbk", "残差 = 1"), ("cp1252", "[carré]")],
+)
+def test_a_few_characters_in_an_old_encoding_cost_no_answer(tmp_path, encoding, line):
+    write(tmp_path, {"hw.py": f"def f():\n    {line}\n    return 1\n".encode(encoding)})
+    assert list(select_program(read_work(tmp_path), ["f"]).answers) == ["f"]
+
+
+@pytest.mark.parametrize(
     "name, content",
     [
         ("hw.py.txt", F),
