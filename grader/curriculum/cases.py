@@ -21,7 +21,7 @@ USUAL: dict[str, Scenario] = {
     "mixed-signs": {"n": 7, "d": 4},
     "one-feature": {"d": 1},
     "many-rows": {"n": lambda draw: draw.random.randint(17, 23), "d": 2},
-    "ties-and-zeros": {"n": 5, "d": 2, "ties": True},
+    "ties-and-zeros": {"n": 6, "d": 2, "ties": True},
     # Small values with many digits expose rounding, and an epsilon added for safety.
     "small-values": {"n": 5, "d": 2, "x_scale": 0.1, "y_scale": 0.001, "digits": 9},
     "large-values": {"n": 5, "d": 3, "x_scale": 20, "y_scale": 1000, "digits": 6},

@@ -38,6 +38,12 @@ def with_constants(draw: Draw) -> Table:
     return [[1.0, value, 2.5] for value in draw.column(draw["n"])]
 
 
+def around_the_first(draw: Draw) -> list[float]:
+    """The first value is the mean, exactly, as it is where all values are equal."""
+    first, gap = (draw.random.randint(5, 30) / 4 for _ in range(2))
+    return [first, first + 2 * gap, first - gap / 2, first - 3 * gap / 2]
+
+
 def slopes(draw: Draw) -> list[float]:
     values = [draw.number(draw["y_scale"] / draw["x_scale"]) for _ in range(draw["d"])]
     return values[:1] * len(values) if draw["ties"] else values

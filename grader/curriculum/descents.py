@@ -6,6 +6,7 @@ from typing import Any
 from grader import symbolic
 from grader.curriculum.draw import Draw, Scenario
 from grader.curriculum.slips import Given, Slip
+from grader.language import N_
 
 Vector = list[Any]
 
@@ -57,6 +58,13 @@ def _times(factor: Callable[[Batch], float], on_b: bool, on_w: bool) -> Directio
         db, *dw = downhill(batch, walker)
         k = factor(batch)
         return [db * k if on_b else db, *(slope * k if on_w else slope for slope in dw)]
+
+    return direction
+
+
+def _without_rate(on_b: bool) -> Direction:
+    def direction(batch: Batch, walker: Walker) -> Vector:
+        return _times(lambda batch: 1 / walker.lr, on_b, not on_b)(batch, walker)
 
     return direction
 
@@ -117,8 +125,8 @@ _RARER_FACTORS: list[tuple[str, Callable[[Batch], float]]] = [
 ]
 
 
-def _following(mistake: str, direction: Direction) -> Slip:
-    return Slip(mistake, lambda c: c.but(direction=direction))
+def _following(mistake: str, direction: Direction, detail: str = "") -> Slip:
+    return Slip(mistake, lambda c: c.but(direction=direction), detail)
 
 
 def slips_of_a_gradient() -> Iterator[Slip]:
@@ -135,6 +143,9 @@ def slips_of_a_gradient() -> Iterator[Slip]:
 
 def slips_of_a_step() -> Iterator[Slip]:
     yield from slips_of_a_gradient()
+    for on_b in (True, False):
+        detail = N_("`lr` must scale the steps of both b and w.")
+        yield _following("ignored-argument", _without_rate(on_b), detail)
     yield _following("sequential-update", _in_turn(lambda w: [[0], w]))
     yield _following("sequential-update", _in_turn(lambda w: [w, [0]]))
     yield _following("sequential-update", _in_turn(lambda w: [[0], *([i] for i in w)]))

@@ -60,9 +60,9 @@ class Draw:
         return self.tidy(self.random.choice((-1, 1)) * self.random.uniform(1.6, 4.4) * scale)
 
     def column(self, n: int, scale: float = 1) -> list[float]:
-        """Values of both signs, whose mean is not near zero. With ties: `a, a, 0, ...`."""
+        """Values of both signs, whose mean is not near zero. With ties: `a, a, 0, ..., a`."""
         centre = self.random.choice((-1, 1)) * self.random.uniform(1, 3)
         values = [self.tidy((centre + self.random.uniform(-6, 6)) * scale) for _ in range(n)]
         if self["ties"]:
-            values[1:3] = values[0], 0.0
+            values[1:3], values[-1] = (values[0], 0.0), values[0]
         return values if n < 2 or min(values) < 0 < max(values) else self.column(n, scale)

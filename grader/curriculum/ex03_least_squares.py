@@ -2,7 +2,7 @@ from typing import Any
 
 from grader import symbolic
 from grader.curriculum.arguments import ARRAY, CONSTANTS, THETA, Feature, Features, Observed
-from grader.curriculum.data import rows_of
+from grader.curriculum.data import around_the_first, rows_of
 from grader.curriculum.draw import Draw
 from grader.curriculum.exercise import Chapter, Result
 from grader.curriculum.slips import Given, Slip, scaled, slips_of_theta, through_origin
@@ -56,6 +56,7 @@ def _origin_slope(c: Given) -> Any:
     cases={
         "two-rows": {"n": 2},
         "centred-x": {"x": lambda draw: [value := draw.number(), -value, 0.5, -0.5]},
+        "mean-first": {"x": around_the_first},
         "close-x": {"x_scale": 0.002},
     },
     edges={
@@ -175,6 +176,11 @@ def normal_equations(X: Features, y: Observed) -> Any:
         *slips_of_theta(),
         *scaled("wrong-divisor", lambda c: c.n, lambda c: 1 / c.n),
         Slip("wrong-product", lambda c: (c.A.T @ c.y) / (c.A.T @ c.A)),
+        Slip(
+            None,
+            lambda c: (c.A.T @ c.A) ** -1 @ c.A.T @ c.y,
+            N_("`** -1` inverts each entry on its own, not the matrix."),
+        ),
     ],
 )
 def solve_normal_equations(X: Features, y: Observed) -> Any:

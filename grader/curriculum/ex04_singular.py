@@ -247,6 +247,7 @@ Theta = Annotated[
         ),
         Slip("missing-abs", lambda c: _gradient(c).max() < 1e-6),
         Slip("missing-abs", lambda c: _gradient(c).min() > -1e-6),
+        Slip("missing-abs", lambda c: _vanishes(_gradient(c).sum())),
     ],
 )
 def is_least_squares_solution(X: Features, y: Observed, theta: Theta) -> Any:
@@ -323,6 +324,7 @@ Penalty = Annotated[
         Slip("penalised-intercept", _sparing_the_last),
         *slips_of_theta(lambda c: c.alpha),
         Slip("missing-intercept", lambda c: [c.y.mean(), *through_origin(c.X, c.y, c.alpha)]),
+        Slip("missing-intercept", lambda c: [c.y.mean(), *c.right[1:]]),
         Slip("mean-not-sum", lambda c: c.but(alpha=c.alpha * c.n)),
         Slip("wrong-divisor", lambda c: c.but(alpha=c.alpha / c.n)),
         Slip("factor-of-two", lambda c: c.but(alpha=c.alpha * 2)),

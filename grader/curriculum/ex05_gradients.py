@@ -335,7 +335,11 @@ def _if_converged(c: Given, result: Any) -> Any:
         Slip("missing-root", lambda c: c.but(tol=c.tol**0.5)),
         Slip("extra-root", lambda c: c.but(tol=c.tol**2)),
         Slip("factor-of-two", lambda c: c.but(tol=c.tol * 2)),
-        Slip("missing-intercept", lambda c: c.but(norm=lambda db, *dw: math.hypot(*dw))),
+        Slip(
+            "missing-intercept",
+            lambda c: c.but(norm=lambda db, *dw: math.hypot(*dw)),
+            N_("The gradient's norm must include `db`."),
+        ),
         Slip("misplaced-root", lambda c: c.but(norm=lambda *slopes: sum(map(abs, slopes)))),
         Slip("missing-abs", lambda c: c.but(norm=lambda *slopes: abs(sum(slopes)))),
         *slips_of_a_descent(),

@@ -73,6 +73,7 @@ ORDER_SLIPS = [
     Slip("off-by-one", lambda c: c.but(order=c.order[1:])),
     Slip("off-by-one", lambda c: c.but(order=c.order[:-1])),
     Slip("off-by-one", lambda c: c.but(order=c.order - 1)),
+    Slip(None, lambda c: c.but(order=c.order[: c.n]), N_("`order` need not be n long.")),
     with_rate("wrong-divisor", lambda c: 1 / c.n),
     with_rate("wrong-divisor", lambda c: 1 / len(c.order)),
 ]

@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from grader.curriculum.arguments import ARRAY, Feature, Features, TrainingFeatures
-from grader.curriculum.data import labels_of, names, rows_of
+from grader.curriculum.data import around_the_first, labels_of, names, rows_of
 from grader.curriculum.draw import Draw, Scenario
 from grader.curriculum.exercise import Argument, Chapter, Result
 from grader.curriculum.slips import Given, Slip
@@ -57,6 +57,7 @@ NewRows = Annotated[
     cases={
         "one-row": {"m": 1},
         "small-values": {"x_scale": 0.001},
+        "mean-first": {"X_train": lambda draw: rows_of([around_the_first(draw)]), "d": 1},
         "far-from-a-dummy": {
             "X_train": lambda draw: rows_of([[0.0, 1.0, 1.0, 0.0, 1.0], draw.column(5, 0.02)]),
             "d": 2,

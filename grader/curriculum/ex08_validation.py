@@ -1,3 +1,4 @@
+import math
 from typing import Annotated, Any
 
 from grader import symbolic
@@ -176,6 +177,12 @@ def _pooled(c: Given) -> Any:
     return c.but(X_train=X, y_train=y)
 
 
+def _scaled_apart(c: Given) -> Any:
+    """Each set is standardized by its own means and deviations."""
+    scores = (c.X_test - c.X_test.mean(0)) / c.X_test.std(0)
+    return c.but(X_test=scores * c.X_train.std(0) + c.X_train.mean(0))
+
+
 @chapter.exercise(
     task=N_(
         "Measure a model on rows that it has not seen. Fit an intercept and weights to the "
@@ -209,6 +216,7 @@ def _pooled(c: Given) -> Any:
     wrong=[
         Slip("test-leak", lambda c: c.but(X_train=c.X_test, y_train=c.y_test)),
         Slip("test-leak", _pooled),
+        Slip("test-leak", _scaled_apart),
         Slip("test-leak", lambda c: c.but(X_test=c.X_test - c.X_test.mean(0) + c.X_train.mean(0))),
         *scaled("sum-not-mean", lambda c: len(c.y_test)),
         *scaled(
@@ -245,10 +253,20 @@ def _rows(draw: Draw) -> list[list[float]]:
     return rows_of([draw.column(draw["n"], max(1, draw["x_scale"])) for _ in range(draw["d"])])
 
 
+def _one_sign_each(draw: Draw) -> list[list[float]]:
+    """Cutting the fraction off an end then widens the range: upwards in one, downwards in one."""
+    rows = [[first - 12, second + 12] for first, second in _on_a_grid(draw)]
+    below, above = zip(*rows)
+    draw.require(draw.whole or (max(below) % 1 and min(above) % 1))
+    return rows
+
+
 def _probing_rows(draw: Draw) -> list[list[float]]:
     """Rows inside the ranges, at their ends, just past one end, and past two."""
     columns = list(zip(*draw["X_train"]))
     lows, highs = list(map(min, columns)), list(map(max, columns))
+    if draw.whole:  # the outermost integers that are inside
+        lows, highs = list(map(math.ceil, lows)), list(map(math.floor, highs))
     number = round if draw.whole else float
     margin = 1 if draw.whole else 2**-20 if draw["x_scale"] < 1 else 0.25
 
@@ -300,6 +318,7 @@ def _outside(c: Given, axis: int | None = 0) -> Any:
         },
     },
     in_examples={"X": _probing_rows},
+    in_integers={"X_train": _one_sign_each, "d": 2},
     wrong=[
         Slip("wrong-axis", lambda c: _outside(c, None).any(1)),
         Slip("wrong-axis", lambda c: _outside(c).any(0)),

@@ -134,4 +134,6 @@ def _parts(result: Any) -> list[Any]:
 
 
 def _shape_text(sizes: tuple[int, ...]) -> str:
+    if sizes == (0,):
+        return _("an empty array")
     return _("an array of shape {shape}").format(shape=sizes) if sizes else _("a single number")

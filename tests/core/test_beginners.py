@@ -16,6 +16,9 @@ MSE = "def mse(y, y_pred):\n    {}\n"
         ("raise np.mean((y - y_pred) ** 2)", "`return` in place of `raise`"),
         ("sum = sum((y - y_pred) ** 2); return sum / len(y)", "rename the variable"),
         ("return ((y - y_pred) ** 2).mean", "returns a function"),
+        ("return np.sum((y - y_pred) ** 2) / (len(y) + 1e-5)", "very nearly right"),
+        ("return np.mean((y - y_pred) ** 2, dtype=np.float32)", "only 7 digits"),
+        ("return np.mean((y - y_pred)[len(y) :] ** 2) + y_pred[0]", "gives NaN"),
     ],
 )
 def test_a_slip_gets_advice(judge, body, advice):
@@ -46,6 +49,13 @@ def test_an_answer_in_another_file_gets_the_right_import(linreg, tmp_path, top, 
     answer = MSE.format(f"return ({call}(y, y_pred) ** 2).mean()")
     (tmp_path / "ex02_metrics.py").write_text(top + answer)
     assert advice in " ".join(linreg("check", tmp_path)[1].split())
+
+
+def test_a_missing_decorator_is_not_blamed_on_the_answers_import(linreg, tmp_path):
+    answer = "from absent import fast\n@fast\n" + MSE.format("return 0")
+    (tmp_path / "hw.py").write_text(answer)
+    printed = linreg("check", tmp_path)[1]
+    assert "absent" in printed and "Did you mean" not in printed
 
 
 def test_the_hint_command_stands_whole_on_the_last_line(linreg, tmp_path):

@@ -25,8 +25,8 @@ def test_every_answer_gets_its_credit_and_most_mistakes_their_name(part, key, sa
     assert [str(a) for a, v in judged if (v.status == "passed") == bool(a.fault)] == []
     named = [v.mistake in a.mistakes for a, v in judged if a.mistakes]
     misnamed = [v.mistake not in [None, *a.mistakes] for a, v in judged if a.fault]
-    if part != "tricky":  # those were made to slip past the cases, and fit few ids
-        assert sum(named) >= 0.8 * len(named)
+    # Two parts were made of rare mistakes, which fit few ids.
+    assert sum(named) >= {"tricky": 0.45, "unusual": 0.7}.get(part, 0.8) * len(named)
     assert sum(misnamed) < 0.03 * len(misnamed)
 
 

@@ -28,9 +28,13 @@ def diagnose(attempt: Attempt, models: list[WrongModel]) -> Diagnosis | None:
         relations.rounded,
         relations.broadcast,
         relations.misshapen,
+        relations.intercept_last,
         repairs.diagnose,
         _unused_parameter,
         _suits_one_size,
+        relations.shuffled,
+        relations.imprecise,
+        relations.not_a_number,
     ]
     try:
         return next(filter(None, (detector(attempt) for detector in detectors)), None)
@@ -112,7 +116,8 @@ def _ignores_the_data(attempt: Attempt) -> Diagnosis | None:
         few = len(replies) <= (3 if knows_an_example else 1)
         stock = few and (blind or knows_an_example and sum(each.right for each in new) < 3)
     has_numbers = any(shape(leaf) == () for each in new for leaf in leaves(each.outcome.value))
-    if not stock or not (knows_an_example or has_numbers):
+    divides_by_zero = any("ZeroDivisionError" in each.classes for each in attempt.failures)
+    if divides_by_zero or not stock or not (knows_an_example or has_numbers):
         return None
     return Diagnosis("hard-coded") if blind or reading.has_literal_answers(attempt) else None
 
@@ -140,7 +145,7 @@ def _fails_when_singular(attempt: Attempt) -> Diagnosis | None:
     if not any(finding.case.singular for finding in attempt.wrong):
         return None
     only_then = all(finding.case.singular for finding in attempt.wrong)
-    inverse = attempt.mention_of("inv", "solve", "cholesky")
+    inverse = attempt.mention_of("inv", "solve", "cholesky", "cho_factor", "lu_factor")
     if attempt.failures and all("Singular matrix" in each.text for each in attempt.failures):
         return Diagnosis("inverts-singular") if only_then or inverse else None
     if not any(finding.case.name == "quietly-singular" for finding in attempt.ordinary):

@@ -159,6 +159,10 @@ def _around_loops(block: list[ast.stmt]) -> Iterator[tuple[str, list[ast.stmt]]]
         *rest, last = loop.body
         if rest and isinstance(last, ast.Return):
             yield "early-return", [*before, _with(loop, body=rest), last, *after]
+        match last:
+            case ast.If(orelse=[ast.Return() as verdict]):  # passed before the rest was seen
+                waiting = _with(loop, body=[*rest, _with(last, orelse=[])])
+                yield "early-return", [*before, waiting, verdict, *after]
         for mistake, moved in _belonging_inside(before, loop):
             yield mistake, [*before, _with(loop, body=moved + loop.body), *after]
 
@@ -179,7 +183,7 @@ def _belonging_inside(
     before: list[ast.stmt], loop: ast.stmt
 ) -> Iterator[tuple[str, list[ast.stmt]]]:
     """Assignments before a loop that may have been meant to run in each round."""
-    assignments = [each for each in before if isinstance(each, ast.Assign)]
+    assignments = [part for each in before if isinstance(each, ast.Assign) for part in _apart(each)]
     changed = _changed_names(loop)
     remembered = {  # as in `if i in seen`, which is meant to last
         last_name(node.comparators[0])
@@ -201,6 +205,14 @@ def _belonging_inside(
             changed = changed | _changed_names(each)
     if stale:
         yield "stale-gradient", stale
+
+
+def _apart(assignment: ast.Assign) -> list[ast.Assign]:
+    """`total, slopes = 0, []` as two assignments."""
+    match assignment:
+        case ast.Assign([ast.Tuple(names)], ast.Tuple(values)) if len(names) == len(values):
+            return [_with(assignment, targets=[n], value=v) for n, v in zip(names, values)]
+    return [assignment]
 
 
 def _changed_names(statement: ast.stmt) -> set[str | None]:

@@ -120,6 +120,7 @@ def column_maker(attempt: Attempt) -> Place | None:
             case (
                 ast.Tuple([_, ast.Constant(1 | None) | ast.List() | ast.Attribute(_, "newaxis")])
                 | ast.Call(ast.Attribute(_, "reshape"), [_, ast.Constant(1)])
+                | ast.Call(ast.Attribute(_, "vstack"), [ast.Name()])
                 | ast.keyword("keepdims")
             ):
                 return statement.source.place(node.lineno)

@@ -8,6 +8,9 @@ from grader.judging.compare import NUMBERS, close, leaves, shape
 from grader.judging.diagnosis import reading
 from grader.language import _
 
+NEAR = 1e-3  # of the largest number in a result
+_NUMERIC = ("values", "mapping", "any-minimiser")
+
 
 def _numbers(finding: Finding) -> list[tuple[float, float]] | None:
     """The result's numbers beside the expected ones, whatever the shapes."""
@@ -18,7 +21,7 @@ def _numbers(finding: Finding) -> list[tuple[float, float]] | None:
 
 
 def rounded(attempt: Attempt) -> Diagnosis | None:
-    if attempt.exercise.returns.form not in ("values", "mapping", "any-minimiser"):
+    if attempt.exercise.returns.form not in _NUMERIC:
         return None
     missed = []
     for finding in attempt.wrong:
@@ -35,6 +38,53 @@ def rounded(attempt: Attempt) -> Diagnosis | None:
                 None, _("Digits are cut off. Look for `int`, `//` or an integer array.")
             )
     return None
+
+
+def imprecise(attempt: Attempt) -> Diagnosis | None:
+    """Right to a few digits wherever it is wrong, so working the call by hand would not help."""
+    for finding in attempt.wrong:
+        pairs = _numbers(finding) if attempt.exercise.returns.form in _NUMERIC else None
+        near = NEAR * max((abs(want) for _got, want in pairs or ()), default=0)
+        if not pairs or not 0 < max(abs(got - want) for got, want in pairs) <= near:
+            return None
+    if place := attempt.mention_of("float32", "single"):
+        return Diagnosis("rounded", _("`float32` keeps only 7 digits."), place)
+    return Diagnosis(None, _("It is very nearly right. Look for a small number that you add."))
+
+
+def not_a_number(attempt: Attempt) -> Diagnosis | None:
+    if all(any(x != x for x in leaves(each.outcome.value)) for each in attempt.wrong):
+        return Diagnosis(None, _("It gives NaN. Look for 0 / 0, or the mean of no values."))
+    return None
+
+
+def intercept_last(attempt: Attempt) -> Diagnosis | None:
+    """Among many minimisers, no wrong model can foresee which one the student finds."""
+
+    def is_right_when_moved(finding: Finding) -> bool:
+        theta = finding.outcome.value
+        return type(theta) is list and attempt.accepts(finding.case, theta[-1:] + theta[:-1])
+
+    is_theta = attempt.exercise.returns.form == "any-minimiser"
+    is_last = is_theta and all(map(is_right_when_moved, attempt.wrong))
+    return Diagnosis("swapped-outputs") if is_last else None
+
+
+def shuffled(attempt: Attempt) -> Diagnosis | None:
+    """The right numbers in the wrong places. Flags and 0-1 tables could be so by chance."""
+    for finding in attempt.wrong:
+        if not (pairs := _numbers(finding)):
+            return None
+        got, want = (sorted(each) for each in zip(*pairs))
+        if {*want} <= {0, 1} or not close(got, want, min(finding.case.tolerances)):
+            return None
+    if attempt.exercise.returns.form not in _NUMERIC:
+        return None
+    if place := attempt.mention_of("reshape"):
+        return Diagnosis(
+            "wrong-shape", _("`reshape` refills row by row. It is no transpose."), place
+        )
+    return Diagnosis(None, _("The right numbers are there, but in the wrong places."))
 
 
 def misshapen(attempt: Attempt) -> Diagnosis | None:
