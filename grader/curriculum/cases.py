@@ -58,7 +58,7 @@ def visible_inputs(exercise: Exercise) -> list[Inputs]:
 
 def hidden_inputs(exercise: Exercise, secret: str) -> list[Inputs]:
     """The visible cases find honest slips, and these find memorised answers, so fewer will do."""
-    scenarios = list(_scenarios(exercise))
+    scenarios = [each for each in _scenarios(exercise) if each.name not in exercise.corners]
     random = Random(f"{exercise.name} {secret}")
     random.shuffle(scenarios)  # a case's position must not give away a flag
     spare = [each for each in scenarios if each.name in USUAL][HIDDEN_USUAL:]
@@ -81,6 +81,8 @@ def _scenarios(exercise: Exercise) -> Iterator[_Plan]:
     for name in ordinary | dict(exercise.cases):
         if name not in exercise.skip and name not in EXAMPLES:
             yield _Plan(name, "ordinary", {**USUAL.get(name, {}), **exercise.cases.get(name, {})})
+    for name, scenario in exercise.corners.items():
+        yield _Plan(name, "ordinary", scenario)
 
     measured = [name for name, argument in arguments.items() if argument.measured]
     # Integers go wrong where they must hold a float, so each argument in turn stays one.

@@ -1,6 +1,7 @@
 from typing import Annotated, Any
 
 from grader import symbolic
+from grader.curriculum import corners
 from grader.curriculum.arguments import (
     ARRAY,
     CONSTANTS,
@@ -48,6 +49,7 @@ PREDICTION_SLIPS = [
         N_("Scale the whole array by the slope, then add the intercept, and return that."),
     ],
     cases={"fuel": {"x": [4.0], "b": 34.0, "w": -4.6}},
+    corners={"at-zero": {"x": [0.0] * 2}, "level": {"w": 0.0}, "all-zero": {"b": 0.0, "w": 0.0}},
     wrong=PREDICTION_SLIPS,
 )
 def predict_line(x: Feature, b: Intercept, w: Slope) -> Any:
@@ -72,6 +74,7 @@ def predict_line(x: Feature, b: Intercept, w: Slope) -> Any:
         "square": {"n": 3, "d": 3},
         "constant-features": CONSTANTS,
     },
+    corners=corners.OF_ANY_RANK,
     wrong=[
         *PREDICTION_SLIPS,
         Slip("wrong-product", lambda c: c.X * c.w + c.b),
@@ -102,6 +105,7 @@ def predict(X: Features, b: Intercept, w: Weights) -> Any:
         N_("Subtracting two arrays of one shape works element by element, and makes a new array."),
     ],
     cases={"one-row": {"n": 1}},
+    corners=corners.OF_ERRORS,
     wrong=[Slip("early-return", lambda c: c.right[0])],
 )
 def residuals(y: Observed, y_pred: Predicted) -> Any:
@@ -130,6 +134,12 @@ Factor = Annotated[
         "fuel": {"w": -4.6, "factor": 1000.0},
         "shrinking": {"factor": lambda draw: abs(draw.number(0.01))},
         "reversing": {"factor": lambda draw: -abs(draw.number())},
+    },
+    corners={
+        "level": {"w": 0.0},
+        "same-units": {"factor": 1.0},
+        "millionth": {"factor": 1e-6},
+        "mirrored": {"w": -1.0, "factor": -1.0},
     },
     in_integers={"w": lambda draw: draw.random.choice((5, 7, -11, 13))},
     skip=["few-rows", "many-rows", "ties-and-zeros"],

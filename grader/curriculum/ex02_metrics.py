@@ -1,6 +1,7 @@
 from typing import Annotated, Any
 
 from grader import symbolic
+from grader.curriculum import corners
 from grader.curriculum.arguments import ARRAY, NUMBER, Observed, Predicted
 from grader.curriculum.draw import Draw
 from grader.curriculum.exercise import Argument, Chapter
@@ -52,6 +53,7 @@ def _all_pairs(c: Given) -> Any:
         N_("`np.sum` turns the array of squares into one number."),
     ],
     cases=CASES,
+    corners=corners.OF_ERRORS,
     wrong=[
         *scaled("mean-not-sum", lambda c: 1 / c.n),
         Slip("extra-root", lambda c: c.right**0.5),
@@ -79,6 +81,7 @@ def sse(y: Observed, y_pred: Predicted) -> Any:
         N_("`np.mean` averages an array. Or build on your `sse`: `len` gives the number of rows."),
     ],
     cases=CASES,
+    corners=corners.OF_ERRORS,
     wrong=[
         *slips_of_a_mean(),
         Slip("extra-root", lambda c: c.right**0.5),
@@ -107,6 +110,7 @@ def mse(y: Observed, y_pred: Predicted) -> Any:
         N_("You may call your own `mse`. `np.sqrt` takes a square root."),
     ],
     cases=CASES,
+    corners=corners.OF_ERRORS,
     wrong=[
         *scaled("misplaced-root", lambda c: c.n**-0.5),
         *slips_of_a_mean(power=0.5),
@@ -139,6 +143,7 @@ def rmse(y: Observed, y_pred: Predicted) -> Any:
         N_("`np.abs` works on every element of an array, and `np.mean` averages."),
     ],
     cases=CASES,
+    corners=corners.OF_ERRORS,
     wrong=[
         *slips_of_a_mean(),
         Slip("missing-abs", lambda c: _errors(c).mean()),
@@ -178,6 +183,11 @@ def _reflected(draw: Draw) -> list[float]:
         N_("Divide like by like, a sum by a sum. Do not clip a negative result."),
     ],
     cases={"perfect-fit": CASES["perfect-fit"], "worse-than-the-mean": {"y_pred": _reflected}},
+    corners={
+        **corners.OF_ERRORS,
+        "the-mean": {"y": [1.0, 2.0, 6.0], "y_pred": [3.0] * 3},
+        "balanced": {"y": corners.BALANCED["y"]},
+    },
     wrong=[
         Slip("mean-not-sum", lambda c: _with_ratio(c, 1 / c.n)),
         Slip("mean-not-sum", lambda c: _with_ratio(c, c.n)),
@@ -244,6 +254,7 @@ Power = Annotated[
         "p-12": {"p": 12.0},
         "zero-vector": {"v": lambda draw: [0.0] * draw["n"]},
     },
+    corners={"one-entry": {"v": [-2.5]}},
     wrong=[
         Slip("missing-root", lambda c: c.right**c.p),
         Slip("missing-root", lambda c: c.right**c.p / c.p),

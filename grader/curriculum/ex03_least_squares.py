@@ -1,6 +1,7 @@
 from typing import Any
 
 from grader import symbolic
+from grader.curriculum import corners
 from grader.curriculum.arguments import ARRAY, CONSTANTS, THETA, Feature, Features, Observed
 from grader.curriculum.data import around_the_first, rows_of
 from grader.curriculum.draw import Draw
@@ -59,6 +60,11 @@ def _origin_slope(c: Given) -> Any:
         "mean-first": {"x": around_the_first},
         "close-x": {"x_scale": 0.002},
     },
+    corners={
+        # No slope is 0: `Polynomial.convert` would drop it, and r * sy / sx needs a varying y.
+        "balanced": {"x": [2.0, -2.0, 2.0, -2.0], "y": corners.BALANCED["y"]},
+        "repeated-rows": {"x": [4.0, 1.5, 1.5, 1.5], "y": [0.0, 2.5, 2.5, -3.0]},
+    },
     edges={
         # With 4 or 8 rows, a mean is exact however it is worked out.
         "equal-x": {"x": _equal_x, "n": 4},
@@ -106,6 +112,7 @@ def fit_line(x: Feature, y: Observed) -> Any:
         "wide": {"n": 2, "d": 4},
         "constant-features": CONSTANTS,
     },
+    corners={"zero-feature": corners.ZERO_FEATURE},
     wrong=[
         Slip("swapped-outputs", lambda c: [[*row, 1] for row in c.X]),
         Slip("missing-intercept", lambda c: c.X),
@@ -143,6 +150,7 @@ def _ones_last(c: Given) -> tuple[Any, Any]:
         N_("`.T` transposes an array. `@` is the matrix product, whereas `*` pairs up elements."),
     ],
     cases={"wide": {"n": 2, "d": 4}, "constant-features": CONSTANTS},
+    corners={**corners.OF_ANY_RANK, "one-row": {"n": 1}},
     wrong=[
         Slip("missing-intercept", lambda c: (c.right[0][1:, 1:], c.right[1][1:])),
         Slip("missing-intercept", lambda c: (c.right[0], c.right[1][1:])),
@@ -171,6 +179,7 @@ def normal_equations(X: Features, y: Observed) -> Any:
         N_("Look up `np.linalg.solve`. It is quicker and more accurate than an inverse."),
     ],
     cases={"square": {"n": 3, "d": 2}},
+    corners=corners.OF_FULL_RANK,
     skip=["three-students"],
     wrong=[
         *slips_of_theta(),

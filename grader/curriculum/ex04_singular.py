@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from grader import symbolic
+from grader.curriculum import corners
 from grader.curriculum.arguments import ARRAY, THETA, Features, Observed
 from grader.curriculum.data import exact, singular
 from grader.curriculum.draw import Draw, Scenario
@@ -64,6 +65,11 @@ SINGULAR = {
     },
 }
 CASES = {**SINGULAR, "square": {"n": 3, "d": 2}}
+CORNERS = {
+    "balanced": corners.BALANCED,
+    "all-zero": {"X": [[0.0]] * 3, "y": [1.0, 2.0, 6.0]},
+    "constant-y": {"X": [[1.0, 2.0], [2.0, 3.0], [4.0, 5.0]], "y": [4.5] * 3},
+}
 BY_HAND = {"X": [[1.0, 1.0], [2.0, 2.0], [3.0, 3.0]], "y": [3.0, 5.0, 7.0]}
 FLAG = Result("bool", N_("True or False"), form="flags")
 
@@ -88,6 +94,7 @@ def _rank(matrix: Any) -> int:
         N_("Look up `np.linalg.matrix_rank`, and compare the rank with the number of columns."),
     ],
     cases={**CASES, "small-features": {"d": 6, "n": 10, "x_scale": 0.004}},
+    corners=CORNERS,
     in_integers=DEPENDENT,
     wrong=[
         Slip("missing-intercept", lambda c: _rank(c.X) == c.d),
@@ -119,6 +126,7 @@ def has_unique_solution(X: Features) -> Any:
         N_("Look up `np.linalg.lstsq` and `np.linalg.pinv`, and read what each returns."),
     ],
     cases=CASES,
+    corners=CORNERS,
     in_integers=DEPENDENT,
     wrong=[*slips_of_theta()],
 )
@@ -140,6 +148,7 @@ def least_squares(X: Features, y: Observed) -> Any:
         N_("Look up `np.linalg.pinv`, and use it for all data, not only after an error."),
     ],
     cases=CASES,
+    corners=CORNERS,
     in_integers=DEPENDENT,
     wrong=[*slips_of_theta()],
 )
@@ -232,6 +241,7 @@ Theta = Annotated[
         "singular-and-off": {**DEPENDENT, **_far_off(lambda draw: draw.column(4))},
         "wide-and-off": {**SINGULAR["wide"], **_far_off(lambda draw: draw.column(5))},
     },
+    corners={"wide-with-error": {"X": [[1.0, 2.0]] * 2, "y": [1.0, 5.0], "theta": [0.0, 1.0, 1.0]}},
     skip=["large-values"],  # rounding there would outgrow a textbook tolerance
     wrong=[
         Slip("missing-intercept", lambda c: _vanishes(_gradient(c)[1:])),
@@ -275,6 +285,7 @@ def _null_space(matrix: Any) -> Any:
         N_("Keep the rows after the first (rank of A). A wide A has fewer singular values."),
     ],
     cases=CASES,
+    corners=CORNERS,
     in_integers=DEPENDENT,
     wrong=[
         Slip("swapped-outputs", lambda c: [[*row[1:], row[0]] for row in c.right]),
@@ -318,6 +329,7 @@ Penalty = Annotated[
         "strong-penalty": {"alpha": lambda draw: abs(draw.number(100))},
         "weak-penalty": {"alpha": lambda draw: abs(draw.number(0.01))},
     },
+    corners={**corners.OF_ANY_RANK, "faint-penalty": {**corners.BALANCED, "alpha": 5e-5}},
     wrong=[
         Slip("penalised-intercept", lambda c: solved(c.A.T @ c.A, c.A.T @ c.y, c.alpha)),
         Slip("penalised-intercept", lambda c: solved(c.A.T @ c.A + c.alpha, c.A.T @ c.y)),

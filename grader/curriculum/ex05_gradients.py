@@ -3,6 +3,7 @@ from itertools import islice
 from typing import Annotated, Any
 
 from grader import symbolic
+from grader.curriculum import corners
 from grader.curriculum.arguments import (
     FEATURES,
     NUMBER,
@@ -73,6 +74,12 @@ PERFECT_START = {
     "y": lambda draw: symbolic.predictions(draw["X"], [draw["b"], *draw["w"]]),
 }
 
+GRADIENT_CORNERS = {
+    **corners.OF_ANY_RANK,
+    "perfect-start": PERFECT_START,
+    "never-too-low": {**corners.CONSTANT_Y, "y": [1.5, 0.0, 1.5, -2.0]},
+}
+
 Rate = Annotated[Any, Argument("float", N_("the learning rate"), _rate, measured=False)]
 
 # Every prediction against every y, and then averaged, is every prediction against the mean.
@@ -100,6 +107,7 @@ GRADIENT_SLIPS = [
         N_("dw takes a dot product of the residuals with each column of X. Try `.T` and `@`."),
     ],
     cases=SHAPES,
+    corners=GRADIENT_CORNERS,
     in_examples=FROM_ZERO,
     wrong=GRADIENT_SLIPS,
 )
@@ -124,6 +132,7 @@ def mse_gradient(
         N_("You may call your `mse_gradient`. Both of its results need the same change."),
     ],
     cases=SHAPES,
+    corners=GRADIENT_CORNERS,
     in_examples=FROM_ZERO,
     wrong=GRADIENT_SLIPS,
 )
@@ -150,6 +159,7 @@ def half_mse_gradient(
         N_("`-=` would change the caller's array w. Build a new array instead."),
     ],
     cases={**SHAPES, "too-fast": DIVERGING},
+    corners=GRADIENT_CORNERS,
     in_examples=FROM_ZERO,
     wrong=[*slips_of_a_step(), ALL_PAIRS],
 )
@@ -208,6 +218,7 @@ def _best(draw: Draw) -> list[float]:
         "perfect-start": {**PERFECT_START, "steps": 2},
         "at-the-bottom": {"b": lambda draw: _best(draw)[0], "w": lambda draw: _best(draw)[1:]},
     },
+    corners=corners.OF_ANY_RANK,
     edges={"zero-steps": {"steps": 0}},
     in_integers={"steps": 2},
     in_examples=FROM_ZERO,
@@ -314,11 +325,12 @@ def _if_converged(c: Given, result: Any) -> Any:
         "just-in-time": {"needed": 4, "max_steps": 4},
         "rising-loss": DIVERGING,
         "wide": SHAPES["wide"],
-        "fine-tolerance": {"X": [[1.0], [-1.0]], "d": 1, "lr": 0.4, "needed": 11},
+        "fine-tolerance": {"X": [[1.0], [-1.0]], "d": 1, "lr": 0.4, "needed": 13},
         # Here db outweighs dw, and the norm falls slowly, so any other norm stops elsewhere.
         "intercept-far-off": {"x_scale": 0.1, "b": 90.0, "lr": 0.01, "needed": 9},
         "slow-progress": {"lr": lambda draw: float(f"{_rate(draw) / 20:.2g}")},
     },
+    corners=corners.OF_ANY_RANK,
     edges={"zero-steps": {"max_steps": 0}, "flat-already": {"needed": 0}},
     in_integers={"needed": 2},
     in_examples=FROM_ZERO,
@@ -400,6 +412,7 @@ def _without_ones(c: Given) -> float:
         N_("`np.linalg.eigvalsh` gives the eigenvalues of a symmetric matrix."),
     ],
     cases=SHAPES,
+    corners={"balanced": corners.BALANCED, "all-zero": {"X": [[0.0]] * 2}},
     wrong=[
         *scaled("sum-not-mean", lambda c: 1 / c.n, lambda c: 2 / c.n),
         *scaled(

@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
+from grader.curriculum import corners
 from grader.curriculum.arguments import ARRAY, PARAMETERS, Features, Intercept, Observed, Weights
 from grader.curriculum.descents import (
     FROM_ZERO,
@@ -66,6 +67,11 @@ CASES: dict[str, Scenario] = {
     "every-row-once": {"order": lambda draw: draw.random.sample(range(draw["n"]), draw["n"])},
     "two-passes": {"n": 4, "d": 2, "order": lambda draw: draw.random.sample(range(4), 4) * 2},
 }
+CORNERS: dict[str, Scenario] = {
+    "repeated-rows": {**corners.REPEATS, "order": [1, 2, 4, 0, 3]},
+    # The first step fits row 0 exactly.
+    "fitted-row": {**BY_HAND, "lr": 0.25, "order": [0, 0, 1]},
+}
 ORDER_SLIPS = [
     Slip("ignored-argument", lambda c: c.but(order=range(c.n))),
     Slip("ignored-argument", lambda c: c.but(order=range(len(c.order)))),
@@ -96,6 +102,7 @@ FIRST_INDEX_ONLY = Slip("early-return", lambda c: c.but(order=c.order[:1]))
         N_("`-=` would change the caller's array w. Build a new array instead."),
     ],
     cases=CASES,
+    corners=CORNERS,
     in_examples=FROM_ZERO,
     wrong=[FIRST_INDEX_ONLY, *ORDER_SLIPS, *slips_of_a_descent()],
 )
@@ -155,6 +162,11 @@ def _full_batches(c: Given) -> Any:
         "batches-of-one": {"batch_size": 1},
         "one-short-batch": {"batch_size": 20},
     },
+    corners={
+        "balanced": {**corners.BALANCED, "order": [0, 1, 2, 3], "batch_size": 4},
+        "n-long-with-repeats": {**corners.BALANCED, "order": [0, 1, 1, 3], "batch_size": 4},
+        "fitted-row": {**CORNERS["fitted-row"], "batch_size": 1},
+    },
     in_examples=FROM_ZERO,
     wrong=[
         Slip("dropped-batch", _full_batches),
@@ -198,6 +210,7 @@ def minibatch_gd(
         N_("A dict from row index to gradient does both jobs: its length is the divisor."),
     ],
     cases=CASES,
+    corners=CORNERS,
     in_examples=FROM_ZERO,
     wrong=[
         FIRST_INDEX_ONLY,

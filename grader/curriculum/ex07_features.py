@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
+from grader.curriculum import corners
 from grader.curriculum.arguments import ARRAY, Feature, Features, TrainingFeatures
 from grader.curriculum.data import around_the_first, labels_of, names, rows_of
 from grader.curriculum.draw import Draw, Scenario
@@ -63,7 +64,14 @@ NewRows = Annotated[
             "d": 2,
         },
     },
-    edges={"constant-columns": {"X_train": _with_constant_columns, "d": 3}},
+    corners={
+        "balanced": {"X_train": corners.BALANCED["X"], "d": 2},
+        "dummy": {"X_train": [[1.0], [1.0], [1.0], [0.0]], "d": 1},
+    },
+    edges={
+        "constant-columns": {"X_train": _with_constant_columns, "d": 3},
+        "all-constant": {"X_train": [[2.5]] * 4, "d": 1},
+    },
     in_examples={"X": lambda draw: [[value + 1 for value in row] for row in draw["X_train"][:2]]},
     wrong=[
         Slip("sample-deviation", lambda c: c.right * ((c.n - 1) / c.n) ** 0.5),
@@ -118,6 +126,7 @@ Degree = Annotated[
         "degree-7": {"degree": 7, "x_scale": 0.2},
         "one-row": {"n": 1},
     },
+    corners={"degree-11": {"x": [1.25, -0.75], "degree": 11}},
     in_integers={"x": lambda draw: [draw.tidy(90.5), *draw.column(3)], "degree": 5},  # past int32
     in_examples={"degree": 2},
     wrong=[
@@ -163,6 +172,7 @@ SecondColumn = Annotated[int, _column_index(_other_column)]
         "later-column-first": {"d": 4, "i": 3, "j": 1},
         "one-row": {"n": 1},
     },
+    corners={"dummy": {"X": [[0.0, 2.5], [1.0, 3.0]], "i": 0, "j": 0}},
     wrong=[
         Slip("swapped-outputs", lambda c: [[row[-1], *row[:-1]] for row in c.right]),
         Slip("off-by-one", lambda c: c.but(i=c.i - 1, j=c.j - 1)),
@@ -236,10 +246,12 @@ def _every_category(c: Given) -> Any:
         "baseline-only": {"labels": lambda draw: draw["categories"][:1] * 3},
         "one-row": {"labels": lambda draw: draw["categories"][-1:]},
     },
+    corners={"awkward-names": {"categories": corners.NAMES, "labels": corners.NAMES[::-1]}},
     edges={
         "unknown-label": _with_unknown(2, lambda name: name[:-1]),
         "unknown-first-label": _with_unknown(0, lambda name: name + "0"),
         "unknown-last-label": _with_unknown(-1, str.swapcase),
+        "all-unknown": {"labels": ["nowhere", "elsewhere"]},
     },
     skip=["small-values", "large-values", "ties-and-zeros"],
     wrong=[

@@ -2,6 +2,7 @@ import math
 from typing import Annotated, Any
 
 from grader import symbolic
+from grader.curriculum import corners
 from grader.curriculum.arguments import ARRAY, NUMBER, Observed, Predicted, TrainingFeatures
 from grader.curriculum.data import labels_of, names, observations, rows_of
 from grader.curriculum.draw import Draw
@@ -82,6 +83,7 @@ TestSize = Annotated[
         "one-training-row": {"n_test": lambda draw: draw["n"] - 1},
         "timestamps": {"times": lambda draw: [1.7e9 + time / 10 for time in _times(draw)]},
     },
+    corners={"ends-in-place": {"times": [1e-5, 4e-5, 2e-5, 3e-5, 5e-5], "n_test": 2}},
     skip=["ties-and-zeros"],
     wrong=[
         *SPLIT_SLIPS,
@@ -142,6 +144,13 @@ TestGroups = Annotated[
         "longer-name": {"test_groups": lambda draw: [max(draw["groups"], key=len) + " east"]},
         "shorter-name": {"groups": ["hill 2", "hill", "west", "hill"], "test_groups": ["hill"]},
     },
+    corners={
+        "awkward-names": {
+            "groups": corners.NAMES,
+            "test_groups": [*corners.NAMES[1:3], corners.NAMES[4]],
+        },
+        "as-many-names": {"groups": ["west", "hill", "west"], "test_groups": ["nowhere", "hill"]},
+    },
     skip=["small-values", "large-values", "ties-and-zeros"],
     wrong=SPLIT_SLIPS,
 )
@@ -161,6 +170,9 @@ def _targets(about: str, rows: str) -> Argument:
 TrainingTargets = Annotated[Any, _targets(N_("shape (n,): their observed values"), "X_train")]
 TestRows = Annotated[Any, Argument(ARRAY, N_("shape (m, d): the test rows"), _test_rows)]
 TestTargets = Annotated[Any, _targets(N_("shape (m,): their observed values"), "X_test")]
+
+
+TWO_ROWS = {"d": 1, "X_train": [[0.5], [2.5]], "y_train": [1.0, 4.0]}
 
 
 def _test_errors(c: Given, theta: Any) -> Any:
@@ -212,6 +224,11 @@ def _scaled_apart(c: Given) -> Any:
                 "y_test": lambda draw: draw["y"][-2:],
             },
         ),
+    },
+    corners={
+        "same-rows": {**TWO_ROWS, "y_train": [1.5, 1.5], "X_test": TWO_ROWS["X_train"]},
+        "below-zero": {**TWO_ROWS, "X_test": [[-4.0], [2.0]]},
+        "only-ones": {**TWO_ROWS, "X_test": [[1.0]]},
     },
     wrong=[
         Slip("test-leak", lambda c: c.but(X_train=c.X_test, y_train=c.y_test)),
@@ -317,6 +334,7 @@ def _outside(c: Given, axis: int | None = 0) -> Any:
             "X_train": lambda draw: [[2.5, row[0] - 12] for row in _on_a_grid(draw)]
         },
     },
+    corners={"zero-outside": {"X_train": [[1.0], [2.5]], "X": [[0.0], [2.0]]}},
     in_examples={"X": _probing_rows},
     in_integers={"X_train": _one_sign_each, "d": 2},
     wrong=[
@@ -372,6 +390,9 @@ def _each_group(mistake: str, factor: Any) -> Slip:
             "y_pred": lambda draw: [y - r for y, r in zip(draw["y"], (2, 0, -2, 2, 1))],
             "groups": ["west", "east", "west", "west", "west"],
         },
+    },
+    corners={
+        "never-too-low": {**corners.OF_ERRORS["never-too-low"], "groups": ["west", "west", "east"]}
     },
     in_examples={"d": 1},
     wrong=[

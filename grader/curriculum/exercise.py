@@ -42,6 +42,7 @@ class Exercise:
     hints: Sequence[str]
     wrong: Sequence[Slip] = ()  # the first that matches is named
     cases: Mapping[str, Scenario] = field(default_factory=dict)  # beside, or over, the usual ones
+    corners: Mapping[str, Scenario] = field(default_factory=dict)  # ordinary, but never hidden
     edges: Mapping[str, Scenario] = field(default_factory=dict)
     skip: Sequence[str] = ()  # usual cases and worked examples that do not apply
     in_examples: Scenario = field(default_factory=dict)
