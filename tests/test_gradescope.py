@@ -171,6 +171,11 @@ def test_whatever_is_handed_in_gets_results(autograder):
         assert len(page["output"].split("\n\n")) > 1  # it says why
 
 
+def test_a_blank_that_may_be_an_accident_is_marked_for_review(autograder):
+    autograder.run({"hw0.py": "def fizz():\n    return 1\n"})
+    assert "To review:" in autograder.printed and "wrong file" in autograder.printed
+
+
 def test_a_failure_of_the_grader_is_not_called_a_grade(autograder, monkeypatch):
     monkeypatch.setitem(autograder.environment, "PYTHONPATH", "")
     assert "not your grade" in autograder.run({"a.py": MSE})["output"]

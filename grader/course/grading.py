@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import re
 import signal
 import sys
 import threading
@@ -12,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.course.assignment import user_secret_path
-from grader.course.student import judge_work
+from grader.course.student import judge_work, with_doubt_about_a_blank
 from grader.errors import KitError
 from grader.judging.key import AnswerKey, cache_folder
 from grader.judging.rubric import Rubric
@@ -20,7 +19,6 @@ from grader.judging.verdict import Record, Verdict, record_of
 from grader.language import _, set_language
 from grader.runner.sandbox import Confine, Sandbox
 from grader.submissions import Handin, Work
-from grader.text import some
 
 MAX_BATCH = 4  # students in one task: fewer messages, yet an even finish
 
@@ -45,7 +43,7 @@ class Grader:
         try:
             judged = judge_work(work, self.rubric, self.key, sandbox)
             judged.refuse_broken_tests()
-            return _with_doubt_about_a_blank(judged.record, work)
+            return with_doubt_about_a_blank(judged.record, work)
         except KitError:
             raise
         except Exception as error:  # our fault, which must not stop the class or score a zero
@@ -65,20 +63,6 @@ class Grader:
             for name, points in self.rubric.points.items()
         }
         return record_of(verdicts, [message])
-
-
-def _with_doubt_about_a_blank(record: Record, work: Work) -> Record:
-    """Untouched stubs are a plain zero. Any other work without an answer may be an accident."""
-    if record.review or any(each.status != "not_attempted" for each in record.exercises.values()):
-        return record
-    if work.documents:
-        reason = f"The code has no answer, but there is also {some(work.documents)}."
-        return record_of(record.exercises, [reason])
-    stub = re.compile(rf"(?m)^def ({'|'.join(record.exercises)})\b")
-    if any(stub.search(source.text) for file in work.files for source in file.sources):
-        return record
-    reason = "The code has none of the assignment's functions. It may be the wrong file."
-    return record_of(record.exercises, [reason])
 
 
 def available_cores() -> int:

@@ -1,5 +1,6 @@
 """Judging one student's files."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -8,11 +9,12 @@ from grader.errors import KitError
 from grader.judging.judge import Judge, Judgement
 from grader.judging.key import AnswerKey
 from grader.judging.rubric import Rubric
-from grader.judging.verdict import Record
+from grader.judging.verdict import Record, record_of
 from grader.program import Program
 from grader.runner.executor import Executor
 from grader.runner.sandbox import Sandbox
 from grader.submissions import Work, select_program
+from grader.text import some
 
 _HOMES = {name: exercise.chapter.file for name, exercise in EXERCISES.items()}
 _ARITIES = {name: len(exercise.arguments) for name, exercise in EXERCISES.items()}
@@ -58,3 +60,17 @@ def judge_program(
     finally:
         sandbox.stop_child()
     return Judged(judge.record(judgements, problems), judgements, program)
+
+
+def with_doubt_about_a_blank(record: Record, work: Work) -> Record:
+    """Untouched stubs are a plain zero. Any other work without an answer may be an accident."""
+    if record.review or any(each.status != "not_attempted" for each in record.exercises.values()):
+        return record
+    if work.documents:
+        reason = f"The code has no answer, but there is also {some(work.documents)}."
+        return record_of(record.exercises, [reason])
+    stub = re.compile(rf"(?m)^def ({'|'.join(record.exercises)})\b")
+    if any(stub.search(source.text) for file in work.files for source in file.sources):
+        return record
+    reason = "The code has none of the assignment's functions. It may be the wrong file."
+    return record_of(record.exercises, [reason])

@@ -24,7 +24,9 @@ def test_stock_commands_give_the_scores_of_linreg_grade(course):
 
     right = course.right
     noisy = course.notebook(
-        mse=right["mse"].replace("return", "np.log(0); return") + "\nmse = mse(np.ones(2), 0)",
+        mse="import logging; logging.basicConfig(level=1)\n"
+        + right["mse"].replace("return", "np.log(0); return")
+        + "\nmse = mse(np.ones(2), 0)",
         rmse="def rmse(y, y_pred):\n    return root(y, y_pred)",
         fit_line=right["fit_line"] + "\n" + right["rmse"].replace("rmse", "root") + "\nx = = 1",
     )
@@ -40,6 +42,7 @@ def test_stock_commands_give_the_scores_of_linreg_grade(course):
     )
     for student, notebook in {"noisy": noisy, "partial": partial, "cheating": cheating}.items():
         course.submit(student, notebook)
+    course.submit("noisy", "x = 1", name="notes.py")  # reading a script makes a library log
 
     course.run("nbgrader", "autograde", "hw1")
     course.run("nbgrader", "generate_feedback", "hw1")
@@ -89,8 +92,29 @@ def test_a_release_never_replaces_the_instructors_edits(course, capsys):
     source = course.root / "source/hw1/hw1.ipynb"
     source.write_text(edited := source.read_text().replace("Your progress", "The end"))
 
+    assert release(course) == 0
+    assert source.read_text() == edited
+    change(course, "mse = 2", "mse = 5")
     assert release(course) == 2
     assert source.read_text() == edited and "somebody's work" in capsys.readouterr().err
+
+
+def change(course, old, new):
+    assignment = course.root / "assignment.toml"
+    assignment.write_text(assignment.read_text().replace(old, new))
+
+
+def test_a_graded_exercise_is_dropped_by_its_points(course, capsys):
+    course.submit("ada", course.notebook())
+    grade = ["grade", str(course.root), "--nbgrader", "hw1"]
+    assert main(grade) == 0
+    change(course, "rmse = 1", "#rmse")
+    assert release(course) == 2 and "0 points" in capsys.readouterr().err
+    change(course, "#rmse", "rmse = 0")
+    assert release(course) == 0
+    course.run("nbgrader", "generate_assignment", "hw1", "--force")
+    assert main(grade) == 0
+    assert course.grades()["ada"] == {"mse": 2, "rmse": 0, "fit_line": 3}
 
 
 def test_a_secret_among_the_source_files_is_refused(course, capsys):

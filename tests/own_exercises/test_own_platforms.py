@@ -79,6 +79,14 @@ def test_a_notebook_checks_it_live(course):
     assert cell.outputs[0].data["text/plain"] == "scale: Right."
 
 
+def test_the_answers_place_is_above_a_stubs_return(course):
+    course.change("scaling.py", "raise NotImplementedError", "return None")
+    assert course.release(to="nbgrader")[0] == 0
+    cells = nbformat.read(course.root / "nbgrader/source/hw1/hw1.ipynb", 4).cells
+    (source,) = (cell.source for cell in cells if "def scale" in cell.source)
+    assert source.endswith("### END SOLUTION\n    return None")
+
+
 def test_both_nbgrader_routes_use_the_hidden_tests(course, linreg):
     root = course.root / "nbgrader"
 

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from grader.course.assignment import Assignment, load_assignment
-from grader.course.student import judge_work
+from grader.course.student import judge_work, with_doubt_about_a_blank
 from grader.errors import KitError
 from grader.files import write_whole
 from grader.integrations.gradescope.guard import guarded_sandbox, lock_away
@@ -42,12 +42,13 @@ def _graded(root: Path, assignment: Assignment) -> dict[str, object]:
         if scores != "visible":
             practice = judge_work(work, rubric.public(), AnswerKey(), sandbox).record
         judged = judge_work(work, rubric, key, sandbox)
+    record = with_doubt_about_a_blank(judged.record, work)
     broken = [each.broken_test for each in judged.judgements.values() if each.broken_test]
-    for remark in [*judged.record.review, *broken]:
+    for remark in [*record.review, *broken]:
         print("To review:", printable(remark))
     policy = assignment.late
     late = share_lost(policy, root / "submission_metadata.json") if policy else 0.0
-    return results(judged.record, practice, scores, late)
+    return results(record, practice, scores, late)
 
 
 if __name__ == "__main__":

@@ -84,6 +84,6 @@ class Autograding:
             notices.append(
                 f"These graded cells are not the kit's, and were not run: {', '.join(cells)}. They "
                 f"are marked for review for {sum(map(bool, waiting.values()))} of the students. "
-                "Score them in formgrader, or run `nbgrader autograde --force`."
+                "Score them in formgrader, or run `nbgrader autograde --force` and then this again."
             )
         return notices

@@ -40,12 +40,14 @@ def release_nbgrader(assignment: Assignment, folder: Path) -> str:
             f"secret. Move `{assignment.path.name}` out of it."
         )
     path, text = course.source / notebook_name(assignment), _notebook(assignment, course)
-    if path.exists():
-        earlier = find_settings(course.source)
-        ours = [text, *([_notebook(earlier, course)] if earlier else [])]
-        if path.read_bytes() not in map(str.encode, ours):
+    earlier = find_settings(course.source) if path.exists() else None
+    if earlier and earlier.rubric.points.keys() != assignment.rubric.points.keys():
+        _refuse_if_graded(course)
+    before = _notebook(earlier, course) if earlier else None
+    if text != before:  # or else it stays, with any cells that the instructor has added
+        if path.exists() and path.read_bytes() not in (text.encode(), before and before.encode()):
             raise KitError(f"`{path}` holds somebody's work. Move it, and release again.")
-    write_whole(path, text)
+        write_whole(path, text)
     store_hidden_tests(assignment, course.root)
     for name, tests in public_files(assignment.rubric, stubs=False).items():
         write_whole(course.source / name, tests)
@@ -53,7 +55,7 @@ def release_nbgrader(assignment: Assignment, folder: Path) -> str:
     if not any(folder.glob("nbgrader_config.*")):
         write_new(folder / "nbgrader_config.py", CONFIGURATION)
     lines = [
-        f"Wrote {path}. Next:",
+        f"{'Kept' if text == before else 'Wrote'} {path}. Next:",
         f"  cd {shlex.quote(str(folder))}",
         f"  nbgrader generate_assignment {shlex.quote(assignment.name)} --force",
     ]
@@ -62,19 +64,29 @@ def release_nbgrader(assignment: Assignment, folder: Path) -> str:
     return "\n".join(lines)
 
 
+def _refuse_if_graded(course: Course) -> None:
+    if any(course.autograded(student).exists() for student in course.students()):
+        raise KitError(
+            f"nbgrader cannot add or remove an exercise of `{course.name}`, which has been graded. "
+            "Give an exercise 0 points to drop it, or release under another name."
+        )
+
+
 def _notebook(assignment: Assignment, course: Course) -> str:
     marks = ClearSolutions(parent=course.autograde)
 
     def answer_and_test(name: str, stub: str) -> list[Cell]:
         # Without these marks, nbgrader would clear the signature and the docstring too.
-        *head, body = stub.split("\n")
-        function = ast.parse(stub).body[0]
+        lines, function = stub.split("\n"), ast.parse(stub).body[0]
         assert isinstance(function, ast.FunctionDef)
-        indent = re.split(r"\S", stub.split("\n")[function.body[0].lineno - 1])[0]
-        if not body.startswith(indent + "raise "):  # an instructor's starter code is kept
-            head, body = [*head, body], indent + "raise NotImplementedError"
+        indent = re.split(r"\S", lines[function.body[0].lineno - 1])[0]
+        # An instructor's starter code is kept, and the answer goes where it will be reached.
+        last = function.body[-1]
+        at = last.lineno - 1 if isinstance(last, ast.Raise | ast.Return) else len(lines)
+        head, tail = lines[:at], lines[last.end_lineno if isinstance(last, ast.Raise) else at :]
         begin, end = marks.begin_solution_delimeter, marks.end_solution_delimeter
-        answer = "\n".join([*head, f"{indent}### {begin}", body, f"{indent}### {end}"])
+        gap = [f"### {begin}", "raise NotImplementedError", f"### {end}"]
+        answer = "\n".join([*head, *(indent + line for line in gap), *tail])
         points = float(assignment.rubric.points[name])
         return [
             marked_cell("code", answer, ANSWER + name, solution=True),

@@ -1,5 +1,6 @@
 """What a notebook's cells call."""
 
+import logging
 import os
 import sys
 import warnings
@@ -72,8 +73,7 @@ def _show_verdicts(name: str, namespace: dict[str, Any]) -> Record:
 
 def _judge(only: list[str], namespace: dict[str, Any]) -> Record:
     practice = find_practice(home(), only)
-    # The notebook's own settings for warnings must neither reach nbgrader nor stop the judge.
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+    with _quietly():
         if os.environ.get("NBGRADER_EXECUTION") == "autograde":
             return autograded(practice, _sandbox())
         rubric, names = practice.rubric, practice.names
@@ -89,6 +89,18 @@ def _judge(only: list[str], namespace: dict[str, Any]) -> Record:
         elif name not in namespace and not verdict.place:
             verdict.message = sentences(verdict.message, _("Run the cell that defines it."))
     return record
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The notebook's settings for warnings and logs must neither reach nbgrader nor stop us."""
+    level = logging.root.manager.disable
+    logging.disable()
+    try:
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            yield
+    finally:
+        logging.disable(level)
 
 
 @cache
