@@ -21,7 +21,8 @@ def text_and_encoding(data: bytes, is_sound: Callable[[str], bool] = bool) -> tu
     best = min(
         matches,
         key=lambda match: (
-            match.encoding != "utf_8" and 2 - is_sound(str(match)),
+            match.encoding != "utf_8",
+            match.encoding != "utf_8" and not is_sound(str(match)),
             "gb2312" not in match.could_be_from_charset,
         ),
         default=None,

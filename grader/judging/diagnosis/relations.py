@@ -72,14 +72,14 @@ def intercept_last(attempt: Attempt) -> Diagnosis | None:
 
 def shuffled(attempt: Attempt) -> Diagnosis | None:
     """The right numbers in the wrong places. Flags and 0-1 tables could be so by chance."""
+    if attempt.exercise.returns.form not in _NUMERIC:
+        return None
     for finding in attempt.wrong:
         if not (pairs := _numbers(finding)):
             return None
         got, want = (sorted(each) for each in zip(*pairs))
         if {*want} <= {0, 1} or not close(got, want, min(finding.case.tolerances)):
             return None
-    if attempt.exercise.returns.form not in _NUMERIC:
-        return None
     if place := attempt.mention_of("reshape"):
         return Diagnosis(
             "wrong-shape", _("`reshape` refills row by row. It is no transpose."), place
